@@ -1,0 +1,32 @@
+import type { Instruction } from '../model/instruction.ts';
+import { type Blocks, blocksOf } from './blocks.ts';
+import { type Loop, type Loops, loopsOf } from './loops.ts';
+
+export interface ControlFlow extends Blocks, Loops {}
+
+const known = new WeakMap<readonly Instruction[], ControlFlow>();
+
+/** The blocks and loops of a listing, computed once for each. */
+export function controlFlowOf(instructions: readonly Instruction[]): ControlFlow {
+  let flow = known.get(instructions);
+  if (!flow) {
+    const blocks = blocksOf(instructions);
+    flow = { ...blocks, ...loopsOf(blocks.blocks) };
+    known.set(instructions, flow);
+  }
+  return flow;
+}
+
+/** The innermost loop that holds an instruction. */
+export function loopAt(flow: ControlFlow, row: number): Loop | null {
+  return flow.loopOf[flow.blockOf[row]!] ?? null;
+}
+
+/** The instructions of a loop outside its inner loops, in the listing's order. */
+export function ownRowsOf(flow: ControlFlow, loop: Loop): number[] {
+  return loop.ownBlocks.flatMap((block) => rowsBetween(flow.blocks[block]!));
+}
+
+export function rowsBetween({ first, last }: { first: number; last: number }): number[] {
+  return Array.from({ length: last - first + 1 }, (_, step) => first + step);
+}
