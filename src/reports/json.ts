@@ -9,7 +9,8 @@ import type { Finding } from '../model/finding.ts';
 import type { Instruction } from '../model/instruction.ts';
 import type { Func, Profile, Report } from '../model/profile.ts';
 import { DEFAULT_REPORT_OPTIONS, type ReportOptions } from '../model/report-options.ts';
-import { type Code, textOf, tokensOf } from '../view/instruction-text.ts';
+import { type Code, tokensOf } from '../view/instruction-text.ts';
+import { textOf } from '../view/segments.ts';
 import type { JsonFinding, JsonFunction, JsonInstruction, JsonLoop, JsonProfile, JsonReport } from './json/types.ts';
 
 export type * from './json/types.ts';

@@ -1,7 +1,9 @@
 import { jumpTargetOf } from '../analysis/blocks.ts';
 import { formatOperation } from '../isa/index.ts';
-import type { Instruction } from '../model/instruction.ts';
+import type { Instruction, Mark } from '../model/instruction.ts';
 import type { Syntax, Token } from '../model/operation.ts';
+import { formatConstant } from './constants.ts';
+import { joined, type Line, padded, plain, styled } from './segments.ts';
 
 /** A function's instructions with what it takes to print them. */
 export interface Code {
@@ -9,6 +11,16 @@ export interface Code {
   syntax: Syntax;
   instructions: readonly Instruction[];
 }
+
+const MNEMONIC_WIDTH = 7;
+
+const MARKS: Record<Mark, string> = {
+  'safepoint-poll': 'safepoint poll',
+  'uncommon-trap': 'uncommon trap',
+  'implicit-null-check': 'null check',
+  'virtual-call': 'virtual call',
+  entry: 'entry',
+};
 
 /** What jumps call a row: its offset in hexadecimal, or `L` and its index where the offset is unknown. */
 export function labelOf(instructions: readonly Instruction[], row: number): string {
@@ -23,6 +35,23 @@ export function tokensOf({ arch, syntax, instructions }: Code, row: number): Tok
   return formatOperation(arch === 'arm64' ? 'arm64' : 'x64', instruction, { syntax, target });
 }
 
-export function textOf(pieces: readonly { text: string }[]): string {
-  return pieces.map(({ text }) => text).join('');
+/** An instruction with its operands in a column of their own. */
+export function codeLine(code: Code, row: number, mnemonicWidth = MNEMONIC_WIDTH): Line {
+  const [mnemonic, ...operands] = tokensOf(code, row).map(({ kind, ...token }) => ({ ...token, style: kind }));
+  if (operands[0]) operands[0].text = operands[0].text.trimStart();
+  const rest = operands.filter(({ text }) => text);
+  return rest.length > 0 ? [...padded([mnemonic!], mnemonicWidth), ...plain(' '), ...rest] : [mnemonic!];
+}
+
+/** What the operands do not say: the callee behind a cell or register, a constant's value, marks and bytecode. */
+export function remarksLine(instructions: readonly Instruction[], row: number): Line {
+  const { target, operands, constant, mnemonic, marks, bytecode } = instructions[row]!;
+  const named = operands.some(({ kind }) => kind === 'address');
+  const repeated = bytecode === instructions[row - 1]?.bytecode;
+  return joined([
+    styled('target', target && !named ? `→ ${target}` : ''),
+    styled('number', constant?.length ? `= ${formatConstant(constant, mnemonic)}` : ''),
+    ...marks.map((mark) => styled('loop', MARKS[mark])),
+    styled('comment', repeated ? '' : (bytecode ?? '')),
+  ]);
 }

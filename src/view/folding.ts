@@ -1,0 +1,58 @@
+import { controlFlowOf, loopAt, rowsBetween } from '../analysis/control-flow.ts';
+import { localPercents } from '../analysis/cost.ts';
+import type { Span } from '../analysis/regions.ts';
+import type { Instruction } from '../model/instruction.ts';
+
+/** A run of rows that are all shown or all folded. */
+export interface Run extends Span {
+  folded: boolean;
+}
+
+/** A fold of fewer rows saves too little to be worth the break in the code. */
+const LEAST_FOLD = 4;
+const COVERED = 0.995;
+/** A sampled row brings its whole block or loop if that is no longer than this, and else its neighbours. */
+const WHOLE_ROWS = 24;
+const NEIGHBOURS = 3;
+
+/** The rows of a span that are worth showing: the hottest with their context, up to about `budget` of them. */
+export function warmRows(instructions: readonly Instruction[], span: Span, budget: number): Set<number> {
+  const flow = controlFlowOf(instructions);
+  const columns = (instructions[0]?.shares ?? []).map((_, event) => localPercents(instructions, event));
+  const heatOf = (row: number): number => columns.reduce((sum, column) => sum + column[row]!, 0);
+  const sampled = rowsBetween(span).filter((row) => heatOf(row) > 0);
+  let uncovered = COVERED * sampled.reduce((sum, row) => sum + heatOf(row), 0);
+
+  const shown = new Set<number>();
+  const show = ({ first, last }: Span): void => {
+    for (let row = Math.max(first, span.first); row <= Math.min(last, span.last); row++) shown.add(row);
+  };
+  for (const row of sampled.sort((a, b) => heatOf(b) - heatOf(a))) {
+    if (uncovered <= 0 || shown.size >= budget) break;
+    uncovered -= heatOf(row);
+    const loop = loopAt(flow, row);
+    const block = flow.blocks[flow.blockOf[row]!]!;
+    const whole = [loop, block].find((part) => part && part.last - part.first < WHOLE_ROWS);
+    show(whole ?? { first: row - NEIGHBOURS, last: row + NEIGHBOURS });
+    // The row before a sampled one is often its cause, and a loop needs both ends of its arrow.
+    show({ first: row - 1, last: row });
+    if (!loop) continue;
+    const header = flow.blocks[loop.header]!.first;
+    const latch = flow.blocks[loop.latches.at(-1)!]!.last;
+    show({ first: header, last: header });
+    show({ first: latch - 1, last: latch });
+  }
+  return shown;
+}
+
+/** Splits `length` rows into runs, and leaves short ones unfolded. */
+export function foldRuns(length: number, isShown: (row: number) => boolean): Run[] {
+  const runs: Run[] = [];
+  for (let row = 0; row < length; row++) {
+    const folded = !isShown(row);
+    const run = runs.at(-1);
+    if (run?.folded === folded) run.last = row;
+    else runs.push({ first: row, last: row, folded });
+  }
+  return runs.map((run) => ({ ...run, folded: run.folded && run.last - run.first + 1 >= LEAST_FOLD }));
+}

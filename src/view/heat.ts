@@ -1,0 +1,18 @@
+import { bar } from './numbers.ts';
+import { type Line, type Style, styled } from './segments.ts';
+
+const BAR_CELLS = 8;
+
+/** For a row's percentage of its function, or a function's of the profile. */
+export function heatStyle(percent: number): Style {
+  return percent >= 10 ? 'hot' : percent >= 2 ? 'warm' : percent >= 0.3 ? 'text' : 'dim';
+}
+
+export function heatBar(value: number, most: number, style: Style): Line {
+  return styled(style, bar(value / most, BAR_CELLS));
+}
+
+/** Enough decimals to tell rows apart when the hottest has this percentage. */
+export function digitsFor(hottest: number): number {
+  return hottest >= 3 ? 1 : hottest >= 0.3 ? 2 : 3;
+}

@@ -1,0 +1,137 @@
+// A listing as lines of fixed-width text:
+//
+//    share  ns/op
+//                                 ⋯ 20 instructions, 1.4%
+//                                 loop · 93.0% · 6 instructions
+//     0.2%   0.14            ╭▶ 40  mov     eax, r8d
+//    73.9%  52.80  ████████  │  47  mov     byte [rcx+rax], dl
+import { jumpTargetOf } from '../analysis/blocks.ts';
+import { controlFlowOf, rowsBetween } from '../analysis/control-flow.ts';
+import { costOf, localPercents, weightOf } from '../analysis/cost.ts';
+import type { Scope } from '../model/instruction.ts';
+import { drawArrows, type Jump, layOutArrows } from './arrows.ts';
+import { foldRuns } from './folding.ts';
+import { digitsFor, heatBar, heatStyle } from './heat.ts';
+import { type Code, codeLine, labelOf, remarksLine } from './instruction-text.ts';
+import { loopCaptions } from './loop-captions.ts';
+import { formatPercent, formatScaled, plural, type TimeScale } from './numbers.ts';
+import { scopesLine } from './scopes.ts';
+import { joined, type Line, padded, plain, styled, widthOf } from './segments.ts';
+import { BARS, left, right, tableLines, tableOf } from './table.ts';
+
+export interface ListingOptions {
+  events: readonly string[];
+  scale: TimeScale | null;
+  /** The other rows are folded; null folds nothing. */
+  shown: ReadonlySet<number> | null;
+  /** What to say beside a row. */
+  notes: ReadonlyMap<number, string>;
+  width: number | null;
+}
+
+/** An instruction, or a line of text between two. */
+type Item = { row: number } | { row: null; text: Line };
+
+const LANES = 6;
+/** Longer mnemonics and instructions push what follows them aside instead of widening the column for all. */
+const WIDEST_MNEMONIC = 11;
+const WIDEST_CODE = 44;
+
+export function listingLines(code: Code, options: ListingOptions): Line[] {
+  const { instructions } = code;
+  const items = itemsOf(code, options);
+  const rows = items.flatMap(({ row }) => row ?? []);
+  const most = (of: (row: number) => number): number => rows.reduce((top, row) => Math.max(top, of(row)), 0);
+
+  const targets = new Set(instructions.map(jumpTargetOf));
+  const label = (row: number): string =>
+    instructions[row]!.offset !== null || targets.has(row) ? labelOf(instructions, row) : '';
+  const labelWidth = most((row) => label(row).length);
+  const mnemonicWidth = Math.min(
+    WIDEST_MNEMONIC,
+    most((row) => instructions[row]!.mnemonic.length),
+  );
+  const texts = new Map(rows.map((row) => [row, codeLine(code, row, mnemonicWidth)]));
+  const codeWidth = most((row) => (widthOf(texts.get(row)!) > WIDEST_CODE ? 0 : widthOf(texts.get(row)!)));
+  const instructionLine = (row: number): Line => {
+    const note = options.notes.get(row);
+    const remarks = joined([remarksLine(instructions, row), styled('note', note ? `◂ ${note}` : '')], plain('  '));
+    return [
+      ...padded(styled(targets.has(row) ? 'target' : 'dim', label(row)), labelWidth, 'right'),
+      ...plain('  '),
+      ...(remarks.length > 0 ? [...padded(texts.get(row)!, codeWidth), ...plain('  '), ...remarks] : texts.get(row)!),
+    ];
+  };
+
+  const local = options.events.map((_, event) => localPercents(instructions, event));
+  const hottest = options.events.map((_, event) => most((row) => weightOf(instructions[row]!, event)));
+  const costCells = (row: number | null): Line[] => {
+    const instruction = row === null ? null : instructions[row]!;
+    const styles = local.map((percents) => heatStyle(percents[row ?? -1] ?? 0));
+    const weights = hottest.map((_, event) => (instruction ? weightOf(instruction, event) : 0));
+    const time = instruction?.nsPerOp && options.scale ? formatScaled(instruction.nsPerOp, options.scale) : '';
+    return [
+      ...weights.map((weight, event) =>
+        styled(styles[event]!, formatPercent(weight || null, digitsFor(hottest[event]!))),
+      ),
+      styled(styles[0] ?? 'text', time),
+      heatBar(weights[0] ?? 0, hottest[0] ?? 0, styles[0] ?? 'text'),
+    ];
+  };
+
+  const gutters = guttersOf(code, items);
+  const share = instructions.some(({ shares }) => typeof shares[0]?.ofTotal === 'number') ? 'share' : 'local';
+  const columns = [
+    ...options.events.map((name) => right(options.events.length > 1 ? name : share)),
+    right(`${options.scale?.unit}/op`),
+    BARS,
+    left(''),
+  ];
+  const tableRows = items.map((item, line) => {
+    const text = item.row === null ? [...plain(' '.repeat(labelWidth + 2)), ...item.text] : instructionLine(item.row);
+    return { cells: [...costCells(item.row), [...gutters[line]!, ...plain(' '), ...text]] };
+  });
+  return tableLines(tableOf('', columns, tableRows), options.width);
+}
+
+function itemsOf({ instructions }: Code, { shown, scale }: ListingOptions): Item[] {
+  const captions = loopCaptions(instructions, controlFlowOf(instructions), scale);
+  const items: Item[] = [];
+  const say = (text: Line | undefined): void => {
+    if (text?.length) items.push({ row: null, text });
+  };
+  let scopes: readonly Scope[] = [];
+  for (const run of foldRuns(instructions.length, (row) => shown?.has(row) ?? true)) {
+    const rows = rowsBetween(run);
+    if (run.folded) {
+      const { ofTotal, ofFunction } = costOf(instructions, rows);
+      const percent = ofTotal ?? ofFunction;
+      say(styled('dim', `⋯ ${plural(rows.length, 'instruction')}${percent ? `, ${formatPercent(percent)}` : ''}`));
+      continue;
+    }
+    for (const row of rows) {
+      const instruction = instructions[row]!;
+      if (instruction.gapBefore) say(styled('dim', '⋯ code that the file leaves out'));
+      say(captions.get(row));
+      say(scopesLine(instruction.scopes, scopes));
+      if (instruction.scopes.length > 0) scopes = instruction.scopes;
+      items.push({ row });
+    }
+  }
+  return items;
+}
+
+/** A jump whose arrow is not drawn, as to folded code, gets a mark for its direction. */
+function guttersOf({ instructions }: Code, items: readonly Item[]): Line[] {
+  const lineOf = new Map(items.map(({ row }, line) => [row, line]));
+  const targets = items.map(({ row }) => (row === null ? null : jumpTargetOf(instructions[row]!)));
+  const jumps = targets.flatMap((target, from): Jump[] =>
+    target !== null && lineOf.has(target) ? [{ from, to: lineOf.get(target)! }] : [],
+  );
+  const gutters = drawArrows(layOutArrows(jumps, items.length, LANES), items.length);
+  targets.forEach((target, line) => {
+    const tip = gutters[line]!.at(-1)!;
+    if (target !== null && tip.text === ' ') tip.text = target > items[line]!.row! ? '↓' : '↑';
+  });
+  return gutters;
+}

@@ -1,0 +1,42 @@
+import { type ControlFlow, ownRowsOf } from '../analysis/control-flow.ts';
+import { addKnown, costOf } from '../analysis/cost.ts';
+import type { Loop } from '../analysis/loops.ts';
+import type { Instruction } from '../model/instruction.ts';
+import { formatPercent, formatTime, plural, type TimeScale } from './numbers.ts';
+import { type Line, styled } from './segments.ts';
+
+interface Totals {
+  rows: number;
+  percent: number;
+  nsPerOp: number | null;
+}
+
+/** For the row where each sampled loop is entered, what the loop takes with the loops inside it. */
+export function loopCaptions(
+  instructions: readonly Instruction[],
+  flow: ControlFlow,
+  scale: TimeScale | null,
+): Map<number, Line> {
+  const totals = new Map<Loop, Totals>();
+  const captions = new Map<number, Line>();
+  for (const loop of flow.loops.toReversed()) {
+    const own = ownRowsOf(flow, loop);
+    const { ofTotal, ofFunction, nsPerOp } = costOf(instructions, own);
+    const total = { rows: own.length, percent: ofTotal ?? ofFunction ?? 0, nsPerOp };
+    for (const inner of loop.children.map((child) => totals.get(child)!)) {
+      total.rows += inner.rows;
+      total.percent += inner.percent;
+      total.nsPerOp = addKnown(total.nsPerOp, inner.nsPerOp);
+    }
+    totals.set(loop, total);
+    if (total.percent === 0) continue;
+    const parts = [
+      loop.depth > 1 ? `loop, depth ${loop.depth}` : 'loop',
+      formatPercent(total.percent),
+      total.nsPerOp !== null && scale ? `${formatTime(total.nsPerOp, scale)}/op` : '',
+      plural(total.rows, 'instruction'),
+    ];
+    captions.set(flow.blocks[loop.header]!.first, styled('loop', parts.filter(Boolean).join(' · ')));
+  }
+  return captions;
+}

@@ -1,0 +1,28 @@
+import type { Scope } from '../model/instruction.ts';
+import type { Identity } from '../model/profile.ts';
+
+/** `com.acme.Max.pick(int, int)` becomes `Max.pick`. */
+export function shortName(name: string): string {
+  const bare = name.split('(', 1)[0]!.trim() || name;
+  return /^[\w$.+<>]+$/.test(bare) ? bare.split('.').slice(-2).join('.') : bare;
+}
+
+/** Where code came from: its tier, or else its library. */
+export function originOf({ source, tier }: Pick<Identity, 'source' | 'tier'>): string {
+  return source === 'harness' ? source : (tier ?? source ?? '');
+}
+
+/** What tells one compilation of a method from another of its tier: `OSR at 12, #143`. */
+export function compilationOf({ tier, osr, osrBci, compileId }: Identity): string {
+  const entry = osrBci === null ? (tier?.includes('OSR') ? '' : 'OSR') : `OSR at ${osrBci}`;
+  return [osr ? entry : '', compileId === null ? '' : `#${compileId}`].filter(Boolean).join(', ');
+}
+
+/** `Max.pick:12`, or `Max.pick@7` where only the bytecode index is known. */
+export function placeOf({ method, line, bci }: Pick<Scope, 'method' | 'line' | 'bci'>): string {
+  return shortName(method) + (line !== null ? `:${line}` : bci !== null && bci >= 0 ? `@${bci}` : '');
+}
+
+export function fileNameOf(path: string): string {
+  return path.split(/[/\\]/).at(-1)!;
+}
