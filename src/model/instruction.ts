@@ -1,5 +1,5 @@
 import type { Address } from './address.ts';
-import type { Operation } from './operation.ts';
+import type { Operation, Syntax } from './operation.ts';
 
 /** One level of an inline chain. */
 export interface Scope {
@@ -11,8 +11,16 @@ export interface Scope {
   text: string | null;
 }
 
-/** What the runtime says an instruction is for. */
-export type Mark = 'safepoint-poll' | 'uncommon-trap' | 'implicit-null-check' | 'virtual-call' | 'entry';
+/** What the runtime says of an instruction. `embedded-pointer`: its immediate points to an object or to metadata. */
+export const MARKS = [
+  'safepoint-poll',
+  'uncommon-trap',
+  'implicit-null-check',
+  'virtual-call',
+  'entry',
+  'embedded-pointer',
+] as const;
+export type Mark = (typeof MARKS)[number];
 
 /** Percentages from 0 to 100. A row with no samples has 0; null means that the source does not say. */
 export interface Share {
@@ -25,6 +33,8 @@ export interface Instruction extends Operation {
   /** From the function's start, or the listing's where that is unknown. */
   offset: number | null;
   length: number | null;
+  /** How imported text spelled the mnemonic (`incq`, `jnl`), and in which syntax. */
+  written?: { mnemonic: string; syntax: Syntax };
   /** Code that the source left out precedes this row. */
   gapBefore: boolean;
   /** The index of the row that a jump or branch goes to; null when it leaves the listing or is indirect. */

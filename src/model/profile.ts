@@ -34,6 +34,8 @@ export interface Profile {
   /** False for a JVM started without DebugNonSafepoints. */
   scopesExact: boolean | null;
   benchmark: Benchmark | null;
+  /** The id of the `compare` run of which this is one process. Only processes of one run were alternated. */
+  experiment?: string;
   /** Largest first. */
   sources: SourceShare[];
   /** Largest first. */

@@ -3,6 +3,8 @@ import type { Syntax } from './operation.ts';
 /** How a report is drawn. */
 export interface ReportOptions {
   syntax: Syntax;
+  /** No syntax was asked for, so JSON spells imported instructions as their file did. */
+  keepSpelling: boolean;
   /** Show only the functions whose name or symbol matches this glob. */
   function: string | null;
   /** Show every sampled function, with nothing folded. */
@@ -18,6 +20,7 @@ export interface ReportOptions {
 
 export const DEFAULT_REPORT_OPTIONS: ReportOptions = {
   syntax: 'intel',
+  keepSpelling: true,
   function: null,
   all: false,
   color: false,

@@ -1,0 +1,126 @@
+import type { Time } from '../model/address.ts';
+import { PairTable, withRoom } from './pair-table.ts';
+import { RawStacks } from './raw-stacks.ts';
+import { UNDECIDED } from './windows.ts';
+
+/** The `location` of a row whose stack still holds addresses. */
+export const UNNAMED = -1;
+/** Stands between the indices that share one key. */
+export const MAX_EVENTS = 1024;
+
+/** Up to here each waiting sample keeps its exact time. */
+const EXACT_ROWS = 1 << 16;
+const SMALL_TREE = 1 << 17;
+
+/**
+ * The samples that wait for their code to be announced, or for their window to be decided.
+ *
+ * A runtime may keep quiet for the whole run, so old rows with the same stack are merged, and memory follows the number
+ * of distinct stacks. A merged row remembers its first and last time; if the code at its address changed in between, it
+ * is counted as unresolved rather than given either name.
+ */
+export class PendingSamples {
+  size = 0;
+  rawStacks = new RawStacks();
+  firstTimes = new Float64Array(1024);
+  lastTimes = new Float64Array(1024);
+  counts = new Float64Array(1024);
+  weights = new Float64Array(1024);
+  threads = new Int32Array(1024);
+  events = new Int32Array(1024);
+  labels = new Int32Array(1024);
+  /** A node of `rawStacks` while `locations` is UNNAMED, and then a node of the named tree. */
+  stacks = new Int32Array(1024);
+  locations = new Int32Array(1024);
+  #rowLimit = EXACT_ROWS;
+  #treeLimit = SMALL_TREE;
+
+  add(thread: number, event: number, time: Time, weight: number, rawStack: number): void {
+    const row = this.size++;
+    if (row === this.counts.length) this.#grow();
+    this.firstTimes[row] = time;
+    this.lastTimes[row] = time;
+    this.counts[row] = 1;
+    this.weights[row] = weight;
+    this.threads[row] = thread;
+    this.events[row] = event;
+    this.labels[row] = UNDECIDED;
+    this.stacks[row] = rawStack;
+    this.locations[row] = UNNAMED;
+  }
+
+  /** Removes the rows that `take` returns true for, and keeps the rest small. `final` is how far all rows have come. */
+  sweep(final: Time, take: (row: number) => boolean): void {
+    this.#filter((row) => !take(row));
+    if (this.size > this.#rowLimit) {
+      this.#mergeOlderHalf(final);
+      this.#rowLimit = Math.max(EXACT_ROWS, 2 * this.size);
+    }
+    if (this.rawStacks.nodes.size > this.#treeLimit) {
+      this.#dropUnusedStacks();
+      this.#treeLimit = Math.max(SMALL_TREE, 2 * this.rawStacks.nodes.size);
+    }
+  }
+
+  #filter(keep: (row: number, newRow: number) => boolean): void {
+    let kept = 0;
+    for (let row = 0; row < this.size; row++) {
+      if (!keep(row, kept)) continue;
+      if (kept !== row) this.#move(row, kept);
+      kept++;
+    }
+    this.size = kept;
+  }
+
+  #mergeOlderHalf(final: Time): void {
+    const half = this.size / 2;
+    const kinds = new PairTable();
+    const groups = new PairTable();
+    const rowOfGroup: number[] = [];
+    this.#filter((row, newRow) => {
+      if (row >= half || this.labels[row] === UNDECIDED || this.lastTimes[row]! > final) return true;
+      const kind = kinds.intern(this.labels[row]!, this.threads[row]! * MAX_EVENTS + this.events[row]!);
+      const group = groups.intern(this.stacks[row]!, kind);
+      const into = rowOfGroup[group];
+      if (into === undefined) {
+        rowOfGroup[group] = newRow;
+        return true;
+      }
+      this.firstTimes[into] = Math.min(this.firstTimes[into]!, this.firstTimes[row]!);
+      this.lastTimes[into] = Math.max(this.lastTimes[into]!, this.lastTimes[row]!);
+      this.counts[into]! += this.counts[row]!;
+      this.weights[into]! += this.weights[row]!;
+      return false;
+    });
+  }
+
+  #dropUnusedStacks(): void {
+    const fresh = new RawStacks();
+    const copy = fresh.copierFrom(this.rawStacks);
+    for (let row = 0; row < this.size; row++) {
+      if (this.locations[row] === UNNAMED) this.stacks[row] = copy(this.stacks[row]!);
+    }
+    this.rawStacks = fresh;
+  }
+
+  #move(from: number, to: number): void {
+    this.firstTimes[to] = this.firstTimes[from]!;
+    this.lastTimes[to] = this.lastTimes[from]!;
+    this.counts[to] = this.counts[from]!;
+    this.weights[to] = this.weights[from]!;
+    this.threads[to] = this.threads[from]!;
+    this.events[to] = this.events[from]!;
+    this.labels[to] = this.labels[from]!;
+    this.stacks[to] = this.stacks[from]!;
+    this.locations[to] = this.locations[from]!;
+  }
+
+  #grow(): void {
+    for (const name of ['firstTimes', 'lastTimes', 'counts', 'weights'] as const) {
+      this[name] = withRoom(this[name], this.size);
+    }
+    for (const name of ['threads', 'events', 'labels', 'stacks', 'locations'] as const) {
+      this[name] = withRoom(this[name], this.size);
+    }
+  }
+}
