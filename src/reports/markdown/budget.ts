@@ -8,6 +8,8 @@ export interface Part {
   text: string;
   /** Lower ranks get room first; within a rank, earlier parts do. */
   rank: number;
+  /** A part of lower rank without which this one makes no sense. */
+  needs?: Part;
 }
 
 /** The parts that fit a comment, in their own order, and a notice when some do not. */
@@ -16,7 +18,7 @@ export function fitComment(parts: readonly Part[]): string {
   const kept = new Set<Part>();
   let room = COMMENT_LIMIT - RESERVE;
   for (const part of filled.toSorted((a, b) => a.rank - b.rank)) {
-    if (part.text.length + 2 > room) continue;
+    if (part.text.length + 2 > room || (part.needs && !kept.has(part.needs))) continue;
     room -= part.text.length + 2;
     kept.add(part);
   }

@@ -1,0 +1,93 @@
+import { hotRegionsOf, type Region, type Span } from '../analysis/regions.ts';
+import { shownFunctions } from '../analysis/selection.ts';
+import type { Finding } from '../model/finding.ts';
+import type { Func, Profile } from '../model/profile.ts';
+import type { ReportOptions } from '../model/report-options.ts';
+import { warmRows } from './folding.ts';
+import { listingLines } from './listing.ts';
+import { compilationOf, originOf } from './names.ts';
+import { formatPercent, formatTime, type TimeScale } from './numbers.ts';
+import { joined, type Line, plain, styled } from './segments.ts';
+import { timeScaleOf } from './summary/account.ts';
+import { rowNotes } from './summary/findings.ts';
+
+/** A hot region, or a whole function that was asked for. */
+export interface Section {
+  heading: Line;
+  /** Decodes the function. */
+  lines(): Line[];
+}
+
+const REGIONS = 5;
+/** About how many instructions each kind of section shows. */
+const ROWS = { region: 140, minor: 40, harness: 8, function: 400 };
+// Percentages of the profile, or of the function where that is unknown.
+const LEAST_REGION = 2;
+const MINOR_REGION = 10;
+/** A flat profile has no region of LEAST_REGION, and shows this many all the same. */
+const FLAT_REGIONS = 2;
+
+export function sectionsOf(profile: Profile, findings: readonly Finding[], options: ReportOptions): Section[] {
+  const scale = timeScaleOf(profile);
+  const linesOf = (index: number, span: Span | null, budget: number): Line[] => {
+    const instructions = profile.functions[index]!.listing?.instructions ?? [];
+    if (instructions.length === 0) return [styled('dim', '  The profile does not hold the code of this function.')];
+    const shown = options.all
+      ? null
+      : warmRows(instructions, span ?? { first: 0, last: instructions.length - 1 }, budget);
+    return listingLines(
+      { arch: profile.arch, syntax: options.syntax, instructions },
+      {
+        events: profile.events.map(({ name }) => name),
+        scale,
+        shown: shown?.size ? shown : null,
+        notes: rowNotes(findings, index),
+        width: options.width,
+      },
+    );
+  };
+
+  if (options.all || options.function !== null) {
+    const listed = shownFunctions(profile, options).filter(
+      (index) => options.function !== null || profile.functions[index]!.listing,
+    );
+    return listed.map((index) => {
+      const func = profile.functions[index]!;
+      const heading = headingOf(func, formatPercent(func.percents[0]), func.nsPerOp, scale);
+      return { heading, lines: () => linesOf(index, null, ROWS.function) };
+    });
+  }
+  return mainRegions(profile).map((region, rank) => {
+    const func = profile.functions[region.function]!;
+    const share = region.ofTotal === null ? `${formatPercent(region.ofFunction)} local` : formatPercent(region.ofTotal);
+    const minor = rank > 0 && shareOf(region) < MINOR_REGION;
+    const budget = ROWS[func.role === 'harness' ? 'harness' : minor ? 'minor' : 'region'];
+    return {
+      heading: joined([styled('dim', `Region ${rank + 1}`), headingOf(func, share, region.nsPerOp, scale)]),
+      lines: () => linesOf(region.function, region, budget),
+    };
+  });
+}
+
+function shareOf({ ofTotal, ofFunction }: Region): number {
+  return ofTotal ?? ofFunction ?? 0;
+}
+
+function mainRegions(profile: Profile): Region[] {
+  // Where shares are unknown, whoever made the file chose its functions, and all of them are shown.
+  const regions = hotRegionsOf(profile, undefined, profile.functions[0]?.percents[0] === null ? Infinity : REGIONS);
+  const least = (region: Region): number =>
+    profile.functions[region.function]!.role === 'harness' ? MINOR_REGION : LEAST_REGION;
+  const hot = regions.filter((region) => shareOf(region) >= least(region));
+  return hot.length > 0 ? hot : regions.slice(0, FLAT_REGIONS);
+}
+
+function headingOf(func: Func, share: string, nsPerOp: number | null, scale: TimeScale | null): Line {
+  return joined([
+    styled('strong', share),
+    plain(nsPerOp && scale ? `${formatTime(nsPerOp, scale)}/op` : ''),
+    styled('strong', func.name),
+    styled('loop', originOf(func)),
+    styled('dim', compilationOf(func)),
+  ]);
+}

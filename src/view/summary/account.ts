@@ -1,0 +1,109 @@
+import type { Benchmark, Timing } from '../../model/benchmark.ts';
+import type { EventAccount, Profile } from '../../model/profile.ts';
+import {
+  formatCount,
+  formatNumber,
+  formatPercent,
+  formatScaled,
+  formatTime,
+  type TimeScale,
+  timeScaleFor,
+} from '../numbers.ts';
+import { joined, type Line, plain, styled } from '../segments.ts';
+
+/** The percentage of lost or unresolved samples from which the figure stands out. */
+const WORRYING_PERCENT = 1;
+
+/** The unit for the parts of a benchmark's time. */
+export function timeScaleOf({ benchmark }: Profile): TimeScale | null {
+  return benchmark?.timing ? timeScaleFor(benchmark.timing.rawNsPerOp ?? benchmark.timing.nsPerOp) : null;
+}
+
+export function platformOf({ runtime, arch, cpu }: Profile): string {
+  return [runtime, arch, cpu].filter(Boolean).join(' · ');
+}
+
+/** `± 0.60`, or both ends where they are not equally far. */
+export function intervalText({ nsPerOp, low, high }: Timing, scale = timeScaleFor(nsPerOp)): string {
+  if (low === null || high === null) return '';
+  const lopsided = Math.abs(high + low - 2 * nsPerOp) > 0.2 * (high - low);
+  if (lopsided) return `[${formatScaled(low, scale)}, ${formatScaled(high, scale)}]`;
+  return `± ${formatScaled((high - low) / 2, scale)}`;
+}
+
+export function scoreText(score: Benchmark['score']): string {
+  if (!score) return '';
+  return `${formatNumber(score.value)}${score.error === null ? '' : ` ± ${formatNumber(score.error)}`} ${score.unit}`;
+}
+
+/** The counters per operation, with instructions per cycle where both were counted. */
+export function countersOf({ counters }: Benchmark): Map<string, number> {
+  const { cycles, instructions } = counters;
+  const perOperation = Object.entries(counters).map(([name, value]): [string, number] => [`${name}/op`, value]);
+  return new Map(
+    cycles && instructions !== undefined ? [['IPC', instructions / cycles], ...perOperation] : perOperation,
+  );
+}
+
+/** What was measured and how far it can be trusted. */
+export function accountLines(profile: Profile): Line[] {
+  const { benchmark } = profile;
+  const counters = benchmark ? [...countersOf(benchmark)] : [];
+  return [
+    benchmark ? resultLine(benchmark) : [],
+    joined(counters.map(([name, value]) => plain(`${formatNumber(value)} ${name}`))),
+    samplesLine(profile),
+    ...profile.events.slice(1).map((event) => joined([plain(samplesText(event)), ...lossesOf(event)])),
+    joined([
+      styled('dim', profile.kernelSampled === false ? 'time in the kernel was not seen' : ''),
+      styled('warning', profile.scopesExact === false ? 'inline scopes are approximate' : ''),
+      styled('dim', profile.functions[0]?.percents[0] === null ? 'shares are local to each function' : ''),
+    ]),
+  ].filter((line) => line.length > 0);
+}
+
+function resultLine({ timing, score, allocatedBytesPerOp }: Benchmark): Line {
+  const raw = timing?.rawNsPerOp ?? null;
+  const overhead = timing && raw !== null && raw - timing.nsPerOp >= 0.01 * raw;
+  return joined([
+    timing
+      ? joined([styled('strong', `${formatTime(timing.nsPerOp)}/op`), plain(intervalText(timing))], plain(' '))
+      : [],
+    styled(timing ? 'text' : 'strong', scoreText(score)),
+    plain(overhead ? `${formatTime(raw)}/op with the harness's overhead` : ''),
+    plain(allocatedBytesPerOp === null ? '' : `${formatNumber(allocatedBytesPerOp)} B/op allocated`),
+    styled('warning', timing?.includesSampling ? 'the time includes sampling' : ''),
+  ]);
+}
+
+function samplesLine({
+  events: [event],
+  origin,
+  sampler,
+  durationNs,
+  unresolvedPercent,
+  unnamedPercent,
+}: Profile): Line {
+  const window = origin === 'run' ? ' in measured iterations' : durationNs ? ` in ${formatTime(durationNs)}` : '';
+  const unresolved = unresolvedPercent === null ? '' : `${formatPercent(unresolvedPercent)} unresolved`;
+  return joined([
+    plain(event ? samplesText(event) + window : ''),
+    plain(origin === 'record' || origin === 'run' ? (sampler ? `${sampler} sampler` : '') : `from ${origin}`),
+    ...(event ? lossesOf(event) : []),
+    styled((unresolvedPercent ?? 0) >= WORRYING_PERCENT ? 'warning' : 'text', unresolved),
+    plain(unnamedPercent ? `${formatPercent(unnamedPercent)} without symbols` : ''),
+  ]);
+}
+
+function samplesText({ name, samples, frequency }: EventAccount): string {
+  const count = samples === null ? '' : `${formatCount(samples)} `;
+  return `${count}${name} ${samples === 1 ? 'sample' : 'samples'}${frequency ? ` at ${formatCount(frequency)} Hz` : ''}`;
+}
+
+function lossesOf({ samples, lost, throttled }: EventAccount): Line[] {
+  const many = !!lost && 100 * lost >= WORRYING_PERCENT * (samples ?? 0);
+  return [
+    styled(many ? 'warning' : 'text', lost === null ? '' : `${formatCount(lost)} lost`),
+    styled('warning', throttled ? `throttled ${throttled === 1 ? 'once' : `${formatCount(throttled)} times`}` : ''),
+  ];
+}
