@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import { HotasmError } from '../model/errors.ts';
+import { globMatcher } from '../model/glob.ts';
+import type { Report } from '../model/profile.ts';
+import { addLookupOptions, addOutputOptions, importOptionsOf, type LookupFlags, type OutputFlags } from './options.ts';
+
+interface ReportFlags extends OutputFlags, LookupFlags {
+  filter?: string;
+}
+
+export function addReportCommand(program: Command): void {
+  const command = program
+    .command('report')
+    .summary('open a saved profile, a perf.data, or perf annotate or perfasm text')
+    .description('Open saved profiles, perf.data files, or perf annotate or JMH perfasm text. "-" is standard input.')
+    .argument('<file...>', 'recognised by their content')
+    .option('--filter <glob>', 'only the benchmarks whose name matches');
+  addLookupOptions(addOutputOptions(command, 'report')).action(runReport);
+}
+
+function filtered({ profiles, failures }: Report, glob: string): Report {
+  const matches = globMatcher(glob);
+  const kept = {
+    profiles: profiles.filter(({ name, benchmark }) => matches(name) || (benchmark && matches(benchmark.method))),
+    failures: failures.filter(({ name }) => matches(name)),
+  };
+  if (kept.profiles.length + kept.failures.length > 0) return kept;
+  const names = [...new Set(profiles.map(({ name }) => `\n  ${name}`))].slice(0, 20).join('');
+  throw new HotasmError('input', `No benchmark matches "${glob}"; * stands for any text. There are:${names}`);
+}
+
+async function runReport(files: string[], flags: ReportFlags): Promise<void> {
+  const [{ Output }, { openReport }] = await Promise.all([import('./output.ts'), import('../importers/index.ts')]);
+  const output = new Output(flags, 'report', files);
+  const reports: Report[] = [];
+  for (const file of files) reports.push(await openReport(file, importOptionsOf(flags)));
+  const report = {
+    profiles: reports.flatMap(({ profiles }) => profiles),
+    failures: reports.flatMap(({ failures }) => failures),
+  };
+  const { written } = await output.report(flags.filter === undefined ? report : filtered(report, flags.filter));
+  await written;
+}

@@ -1,0 +1,163 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Readable } from 'node:stream';
+import { ProcessMemory } from '../linux/process-memory.ts';
+import { now, type Time } from '../model/address.ts';
+import { blankProfile } from '../model/blank.ts';
+import { HotasmError } from '../model/errors.ts';
+import type { Window } from '../model/events.ts';
+import type { Profile, SamplerKind } from '../model/profile.ts';
+import { RUNTIMES } from '../runtimes/index.ts';
+import { Symbolizer } from '../symbolize/symbolizer.ts';
+import { attachTo } from './attach.ts';
+import { chooseSampler } from './choose-sampler.ts';
+import { requireProgram } from './find-program.ts';
+import { signalTree } from './process-group.ts';
+import type { Sampler } from './sampler.ts';
+import type { Exit, ProfileRequest, Recorded, Recording, RecordingOptions, Target } from './types.ts';
+
+const POLL_MILLISECONDS = 20;
+
+function makePrivateFolder(): string {
+  try {
+    return mkdtempSync(join(resolve(tmpdir()), 'hotasm-'));
+  } catch (error) {
+    const cause = (error as NodeJS.ErrnoException).code;
+    throw new HotasmError('failure', `Cannot make a folder in ${tmpdir()} (${cause}). Set TMPDIR to a writable one.`);
+  }
+}
+
+async function startTarget(options: RecordingOptions, sampler: Sampler, folder: string): Promise<Target> {
+  if (typeof options.target === 'number') return attachTo(options.target, sampler, options.sampling);
+  const context = { folder, env: options.env ?? process.env, fullStacks: options.fullStacks ?? false };
+  const variables = Object.assign({}, ...RUNTIMES.map((runtime) => runtime.environment?.(context)));
+  const launch = options.target({ folder, variables });
+  requireProgram(launch);
+  return sampler.launch(launch, options.sampling);
+}
+
+/** The life of one recording: it moves the sampler's events to the symbolizer as they come. */
+export class LiveRecording implements Recording {
+  readonly pid: number;
+  readonly stdout: Readable | null;
+  readonly stderr: Readable | null;
+  readonly exited: Promise<Exit>;
+  readonly sampler: SamplerKind;
+  readonly #sampler: Sampler;
+  readonly #symbolizer: Symbolizer;
+  readonly #folder: string;
+  readonly #startedAt = now();
+  #timer: NodeJS.Timeout | undefined;
+  #running = true;
+  #failure: unknown = null;
+
+  static async start(options: RecordingOptions): Promise<LiveRecording> {
+    const symbolizer = await Symbolizer.create({
+      arch: process.arch,
+      live: { openMemory: (pid) => new ProcessMemory(pid), launched: typeof options.target !== 'number' },
+      symbols: options.symbols,
+      sourceRoots: options.sourceRoots,
+    });
+    const sampler = await chooseSampler(symbolizer, options);
+    const folder = makePrivateFolder();
+    try {
+      return new LiveRecording(await startTarget(options, sampler, folder), sampler, symbolizer, folder);
+    } catch (error) {
+      await sampler.close();
+      rmSync(folder, { recursive: true, force: true });
+      throw error;
+    }
+  }
+
+  private constructor(target: Target, sampler: Sampler, symbolizer: Symbolizer, folder: string) {
+    this.pid = target.pid;
+    this.stdout = target.stdout;
+    this.stderr = target.stderr;
+    this.exited = target.exited.finally(() => {
+      this.#running = false;
+    });
+    this.sampler = sampler.kind;
+    this.#sampler = sampler;
+    this.#symbolizer = symbolizer;
+    this.#folder = folder;
+    this.#poll();
+  }
+
+  get samples(): number {
+    return this.#symbolizer.samples;
+  }
+
+  setSampling(on: boolean): Time {
+    this.#sampler.setSampling(on);
+    return now();
+  }
+
+  keep(window: Window): void {
+    this.#symbolizer.windows.keep(window);
+  }
+
+  decide(until: Time): void {
+    this.#symbolizer.windows.decide(until);
+  }
+
+  kill(signal: NodeJS.Signals): void {
+    // What lives only in the program's memory must be read first.
+    if (this.#timer) this.#poll();
+    const followed = this.#symbolizer.processes.openImages.map((image) => image.pid);
+    signalTree(this.#running ? this.pid : null, followed, signal);
+  }
+
+  async finish(): Promise<Recorded> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    let endedAt: Time;
+    try {
+      await this.#sampler.close();
+      endedAt = now();
+      this.#symbolizer.finish(endedAt);
+    } finally {
+      rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 });
+    }
+    if (this.#failure) throw this.#failure;
+    return {
+      threads: (label) => this.#symbolizer.threads(label),
+      profile: (request) => this.#profile(request, endedAt),
+    };
+  }
+
+  #poll(): void {
+    clearTimeout(this.#timer);
+    try {
+      this.#symbolizer.settle(this.#sampler.drain());
+    } catch (error) {
+      // Thrown from a timer it would end this process, and leave the program and its files behind.
+      this.#failure = error;
+      this.#sampler.setSampling(false);
+      return;
+    }
+    const sources = this.#symbolizer.processes.openImages.flatMap((image) => image.sources);
+    const delay = Math.min(POLL_MILLISECONDS, ...sources.map((source) => source.pollMilliseconds ?? Infinity));
+    this.#timer = setTimeout(() => this.#poll(), delay);
+  }
+
+  #profile({ name, label, measured }: ProfileRequest, endedAt: Time): Profile {
+    const sampler = this.#sampler;
+    const base: Profile = {
+      ...blankProfile(name, measured ? 'run' : 'record'),
+      arch: process.arch,
+      cpu: cpuModel(),
+      sampler: sampler.kind,
+      events: sampler.events.map((event) => ({ ...event, samples: null, lost: null, throttled: null, total: null })),
+      durationNs: this.#symbolizer.windows.durationOf(label, this.#startedAt, endedAt),
+      kernelSampled: sampler.kernelSampled,
+      notes: [...sampler.notes],
+    };
+    return this.#symbolizer.profile(base, label, measured);
+  }
+}
+
+function cpuModel(): string | null {
+  const model = cpus()[0]?.model.trim();
+  return model && model !== 'unknown' ? model : null;
+}

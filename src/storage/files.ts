@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { accessSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { HotasmError } from '../model/errors.ts';
+
+const CAUSES: Record<string, string> = {
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the file would be larger than allowed',
+  EACCES: 'you may not write there',
+  EPERM: 'you may not write there',
+  EROFS: 'the file system is read-only',
+  ENOENT: 'its folder does not exist',
+  ENOTDIR: 'its folder does not exist',
+  EISDIR: 'it is a folder',
+};
+
+export function whyUnwritable(error: unknown): string {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  return CAUSES[code] ?? message;
+}
+
+/** Null if the file can be written, or else the reason. */
+export function obstacleToWriting(path: string): string | null {
+  try {
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return CAUSES.EISDIR!;
+    accessSync(isStream(path) ? path : dirname(path), constants.W_OK);
+    return null;
+  } catch (error) {
+    return whyUnwritable(error);
+  }
+}
+
+/** A device or pipe, such as /dev/stdout, which a rename would destroy. */
+function isStream(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+}
+
+/** Writes beside the final place, then moves the file to the path that `claim` returns. */
+function writeThenMove(shownPath: string, folder: string, data: string | Uint8Array, claim: () => string): string {
+  const temporary = join(folder, `.hotasm-${randomUUID()}`);
+  try {
+    writeFileSync(temporary, data, { flag: 'wx' });
+    const path = claim();
+    renameSync(temporary, path);
+    return path;
+  } catch (error) {
+    if (existsSync(temporary)) rmSync(temporary);
+    throw new HotasmError(
+      'failure',
+      `Could not write ${shownPath}: ${whyUnwritable(error)}. Free space or choose another place.`,
+    );
+  }
+}
+
+/** A reader sees the old file or the whole new one, never a part. */
+export function replaceFile(path: string, data: string | Uint8Array): void {
+  if (isStream(path)) {
+    try {
+      writeFileSync(path, data);
+    } catch (error) {
+      throw new HotasmError('failure', `Could not write ${path}: ${whyUnwritable(error)}. Choose another place.`);
+    }
+    return;
+  }
+  const real = existsSync(path) ? realpathSync(path) : path;
+  writeThenMove(path, dirname(real), data, () => real);
+}
+
+/** Writes `stem.extension`, or `stem-2.extension` and so on where that exists. Returns the path. */
+export function createFile(stem: string, extension: string, data: string | Uint8Array): string {
+  return writeThenMove(stem + extension, dirname(stem), data, () => {
+    for (let number = 1; ; number++) {
+      const path = number === 1 ? stem + extension : `${stem}-${number}${extension}`;
+      try {
+        // Claims the name, also against another hotasm.
+        writeFileSync(path, '', { flag: 'wx' });
+        return path;
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      }
+    }
+  });
+}
