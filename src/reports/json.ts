@@ -29,7 +29,7 @@ export function reportToJson(report: Report, options: ReportOptions = DEFAULT_RE
 }
 
 function profileToJson(profile: Profile, options: ReportOptions): JsonProfile {
-  const { benchmark, functions, printedRegions, stacks: _stacks, ...account } = profile;
+  const { benchmark, functions, printedRegions, stacks: _stacks, experiment, ...account } = profile;
   const shown = shownFunctions(profile, options);
   const kept = options.function === null ? [...functions.keys()] : shown;
   const positions = new Map(kept.map((index, position) => [index, position]));
@@ -46,13 +46,14 @@ function profileToJson(profile: Profile, options: ReportOptions): JsonProfile {
   const { methods, lines } = sourceCostsOf(profile, kept);
   return {
     ...account,
+    experiment: experiment ?? null,
     timing: benchmark?.timing ?? null,
     benchmark: benchmark && withoutTiming(benchmark),
     functions: kept.map((index) => {
       const func = functions[index]!;
       const instructions = listed.has(index) ? func.listing?.instructions : undefined;
       const code = instructions && { arch: profile.arch, syntax: options.syntax, instructions };
-      return functionToJson(func, inclusive?.[index] ?? null, code);
+      return functionToJson(func, inclusive?.[index] ?? null, code, options);
     }),
     regions: renumbered(hotRegionsOf(profile, shown)).map(({ ofTotal, ofFunction, ...region }) => ({
       ...region,
@@ -70,7 +71,12 @@ function withoutTiming<T extends { timing: unknown }>({ timing: _timing, ...rest
   return rest;
 }
 
-function functionToJson(func: Func, inclusivePercent: number | null, code: Code | undefined): JsonFunction {
+function functionToJson(
+  func: Func,
+  inclusivePercent: number | null,
+  code: Code | undefined,
+  options: ReportOptions,
+): JsonFunction {
   // Named one by one, since a spread would read `listing`, which may be computed on first use.
   const { name, symbol, source, tier, optimized, role, module, compileId, osr, osrBci } = func;
   return {
@@ -93,7 +99,7 @@ function functionToJson(func: Func, inclusivePercent: number | null, code: Code 
     samples: func.samples,
     nsPerOp: func.nsPerOp,
     partial: func.partial,
-    instructions: code?.instructions.map((_, row) => instructionToJson(code, row)) ?? null,
+    instructions: code?.instructions.map((_, row) => instructionToJson(code, row, options.keepSpelling)) ?? null,
     loops: code ? loopsToJson(code.instructions) : null,
   };
 }
@@ -103,9 +109,10 @@ function loopsToJson(instructions: readonly Instruction[]): JsonLoop[] {
   return loops.map(({ header, first, last, depth }) => ({ header: blocks[header]!.first, first, last, depth }));
 }
 
-export function instructionToJson(code: Code, row: number): JsonInstruction {
+export function instructionToJson(code: Code, row: number, keepSpelling = false): JsonInstruction {
   const instruction = code.instructions[row]!;
-  const [mnemonic, ...operands] = tokensOf(code, row);
+  const written = keepSpelling ? instruction.written : undefined;
+  const [mnemonic, ...operands] = tokensOf({ ...code, syntax: written?.syntax ?? code.syntax }, row);
   const events = instruction.shares.map((share) => ({
     percentOfFunction: share.ofFunction,
     percentOfTotal: share.ofTotal,
@@ -113,7 +120,8 @@ export function instructionToJson(code: Code, row: number): JsonInstruction {
   return {
     offset: instruction.offset,
     length: instruction.length,
-    mnemonic: mnemonic!.text.trim(),
+    mnemonic: written?.mnemonic ?? mnemonic!.text.trim(),
+    operation: instruction.mnemonic,
     operands: textOf(operands).trim(),
     flow: instruction.flow,
     vectorBytes: instruction.vectorBytes,

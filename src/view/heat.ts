@@ -9,7 +9,8 @@ export function heatStyle(percent: number): Style {
 }
 
 export function heatBar(value: number, most: number, style: Style): Line {
-  return styled(style, bar(value / most, BAR_CELLS));
+  const fraction = value / most;
+  return styled(style, bar(fraction, BAR_CELLS)).map((segment) => ({ ...segment, fraction }));
 }
 
 /** Enough decimals to tell rows apart when the hottest has this percentage. */

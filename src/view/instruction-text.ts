@@ -19,6 +19,7 @@ const MARKS: Record<Mark, string> = {
   'uncommon-trap': 'uncommon trap',
   'implicit-null-check': 'null check',
   'virtual-call': 'virtual call',
+  'embedded-pointer': 'pointer',
   entry: 'entry',
 };
 

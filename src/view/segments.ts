@@ -23,6 +23,8 @@ export interface Segment {
   text: string;
   /** A register's family. */
   family?: string;
+  /** A bar's length from 0 to 1, for a front end that can draw it better than in characters. */
+  fraction?: number;
 }
 
 export type Line = Segment[];

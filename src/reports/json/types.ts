@@ -12,7 +12,9 @@ export interface JsonReport {
   failures: FailedCase[];
 }
 
-export interface JsonProfile extends Omit<Profile, 'benchmark' | 'functions' | 'printedRegions' | 'stacks'> {
+export interface JsonProfile
+  extends Omit<Profile, 'benchmark' | 'functions' | 'printedRegions' | 'stacks' | 'experiment'> {
+  experiment: string | null;
   timing: Timing | null;
   benchmark: Omit<Benchmark, 'timing'> | null;
   functions: JsonFunction[];
@@ -53,6 +55,7 @@ export interface JsonInstruction {
   offset: number | null;
   length: number | null;
   mnemonic: string;
+  operation: string;
   operands: string;
   flow: Flow;
   vectorBytes: number;
