@@ -63,6 +63,8 @@ export interface ProcessContext {
   readonly pid: number;
   /** When it began its current program. */
   readonly startedAt: Time;
+  /** Samples are timed by CLOCK_MONOTONIC, as a jitdump's records are. A perf.data made without `-k 1` is not. */
+  readonly monotonic: boolean;
   /** Null for an imported recording. */
   readonly memory: Memory | null;
   /** Its executable mappings so far, oldest first. */

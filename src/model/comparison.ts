@@ -54,7 +54,7 @@ export interface Pair {
 export type CostUnit = 'ns' | 'percent' | 'local-percent';
 
 export interface Side {
-  /** The process whose code is shown: the one of median time among those that compiled it in the commonest way. */
+  /** The process whose code is shown: of those that compiled it in the commonest way, the nearest to the median. */
   profile: Profile;
   /** The median of `times`. */
   nsPerOp: number | null;

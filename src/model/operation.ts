@@ -20,6 +20,8 @@ export interface RegisterOperand {
   register: Register;
   /** Printed right after the name: `{k1}{z}`, `.4s`, `.d[1]`. */
   suffix: string;
+  /** Neighbours with this set form one arm64 list: `{v0.4s, v1.4s}`. */
+  inList?: true;
 }
 
 export interface MemoryOperand {
@@ -30,10 +32,18 @@ export interface MemoryOperand {
   displacement: number;
   /** The size of the access, where the source tells it. */
   bytes: number | null;
+  segment?: 'fs' | 'gs';
+  /** An x64 mask or broadcast: `{k1}`, `{1to8}`. With a broadcast, `bytes` is one element. */
+  suffix?: string;
+  /** On arm64, how the index is widened (`uxtw`, `sxtw`, `sxtx`), or `mul vl` for a displacement in vectors. */
+  extend?: string;
+  /** On arm64, the base moves by the displacement or index, before or after the access. */
+  writeback?: 'pre' | 'post';
 }
 
 export interface ImmediateOperand {
   kind: 'immediate';
+  /** Signed at the width of the operation, so `0xfffffff0` beside `eax` is -16. Selectors and counts are unsigned. */
   value: bigint;
 }
 
@@ -44,7 +54,7 @@ export interface AddressOperand {
   address: Address | null;
 }
 
-/** A shift, extension, condition or rounding mode, kept as written. */
+/** A shift, extension, condition, rounding mode or floating-point immediate: `lsl #2`, `ne`, `{rn-sae}`, `#1.5`. */
 export interface ModifierOperand {
   kind: 'modifier';
   text: string;
