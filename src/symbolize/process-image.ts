@@ -15,6 +15,7 @@ export interface Surroundings {
   /** Null for an imported recording. */
   openMemory: ((pid: number) => ClosableMemory) | null;
   launched: boolean;
+  monotonic: boolean;
   searchFolders: readonly string[];
   readSource(path: string): string | null;
 }
@@ -27,6 +28,7 @@ export class ProcessImage implements ProcessContext {
   readonly mappings: Mapping[];
   readonly history: MappingHistory;
   readonly launched: boolean;
+  readonly monotonic: boolean;
   readonly searchFolders: readonly string[];
   readonly liveThreads = new Set<number>();
   /** Its own sources, then those of the process that it is a copy of. */
@@ -48,6 +50,7 @@ export class ProcessImage implements ProcessContext {
     this.mappings = [...(parent?.mappings ?? [])];
     this.history = new MappingHistory(parent?.history);
     this.launched = surroundings.launched;
+    this.monotonic = surroundings.monotonic;
     this.searchFolders = surroundings.searchFolders;
     this.sources = parent?.sources ?? [];
     this.#surroundings = surroundings;

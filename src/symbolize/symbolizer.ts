@@ -19,6 +19,8 @@ export interface SymbolizerOptions {
   arch: string | null;
   /** Null for an imported recording. */
   live: { openMemory(pid: number): ClosableMemory; launched: boolean } | null;
+  /** False where the samples are not timed by CLOCK_MONOTONIC. */
+  monotonic?: boolean;
   symbols?: readonly string[];
   sourceRoots?: readonly string[];
   /** Where else to look for jitdumps, perf maps and binaries. */
@@ -53,6 +55,7 @@ export class Symbolizer implements EventSink {
       native,
       openMemory: live?.openMemory ?? null,
       launched: live?.launched ?? false,
+      monotonic: options.monotonic ?? true,
       searchFolders,
       readSource: (path) => sourceFiles.read(path),
     });

@@ -1,0 +1,3 @@
+// PLACEHOLDER
+import type { Runtime } from '../../model/code.ts';
+export const hotspot: Runtime = { detect: () => null };
