@@ -27,6 +27,11 @@ export function threadName(pid: number, tid: number): string {
   return readProc(`${pid}/task/${tid}/comm`).replace(/\n$/, '');
 }
 
+/** A line of /proc/<pid>/status, such as `Tgid`; empty when there is none. */
+export function statusField(pid: number, name: string): string {
+  return new RegExp(`^${name}:\\s*(.*)`, 'm').exec(readProc(`${pid}/status`))?.[1] ?? '';
+}
+
 export interface ProcessStatus {
   pid: number;
   /** `R` running, `S` asleep, `T` stopped, `Z` exited, … */

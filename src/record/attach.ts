@@ -1,4 +1,4 @@
-import { isRunning, readProc } from '../linux/processes.ts';
+import { isRunning, statusField } from '../linux/processes.ts';
 import { HotasmError } from '../model/errors.ts';
 import type { Sampler } from './sampler.ts';
 import type { Exit, Target } from './types.ts';
@@ -8,7 +8,7 @@ const WATCH_MILLISECONDS = 50;
 /** Samples a process that someone else started. Only its parent learns how it ended, so `exited` does not say. */
 export async function attachTo(pid: number, sampler: Sampler, sampling: boolean): Promise<Target> {
   if (!isRunning(pid)) throw new HotasmError('input', `No process has the id ${pid}. Find it with pgrep or ps.`);
-  const owner = Number(/^Tgid:\s*(\d+)/m.exec(readProc(`${pid}/status`))?.[1]);
+  const owner = Number(statusField(pid, 'Tgid'));
   if (owner !== pid) throw new HotasmError('input', `${pid} is a thread of process ${owner}. Use --pid ${owner}.`);
   await sampler.attach(pid, sampling);
   const exited = new Promise<Exit>((resolve) => {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import type { Writable } from 'node:stream';
+import type { Duplex } from 'node:stream';
 import { HotasmError } from '../model/errors.ts';
 import type { Exit, Launch, Target } from './types.ts';
 
@@ -11,7 +11,9 @@ export interface HeldChild extends Target {
   abandon(): void;
 }
 
-const WAIT_THEN_EXEC = 'read -r _ <&3 && exec "$@" 3<&-';
+const WAIT_THEN_EXEC = 'echo $$ >&3 && read -r _ <&3 && exec "$@" 3<&-';
+/** Outlives the signals meant for the program, and keeps its own remarks ("Killed") to itself. */
+const STAY_AS_PARENT = `trap : INT TERM HUP QUIT; exec 4>&2 2>/dev/null; /bin/sh -c '${WAIT_THEN_EXEC} 2>&4 4>&-' "$0" "$@"; exit`;
 const SHELL_NAME = /^[A-Za-z_]\w*$/;
 
 const OUTPUTS = {
@@ -21,23 +23,37 @@ const OUTPUTS = {
 } as const;
 
 /** Starts a shell that waits for a line, and then becomes the program. */
-export async function holdChild({ command, env, cwd, output }: Launch): Promise<HeldChild> {
+export function holdChild(launch: Launch): Promise<HeldChild> {
+  return hold(WAIT_THEN_EXEC, launch);
+}
+
+/**
+ * The same with another shell in between, whose exit `exited` gives. Node would take the stop of a traced child of its
+ * own for that child's end.
+ */
+export function holdGrandchild(launch: Launch): Promise<HeldChild> {
+  return hold(STAY_AS_PARENT, launch);
+}
+
+async function hold(script: string, { command, env, cwd, output }: Launch): Promise<HeldChild> {
   // Shells drop variables such as `Logging:Level`, so `env` puts them back.
   const dropped = Object.entries(env).filter(([name, value]) => !SHELL_NAME.test(name) && value !== undefined);
   const restore = dropped.length > 0 ? ['/usr/bin/env', '--', ...dropped.map((entry) => entry.join('='))] : [];
-  const child = spawn('/bin/sh', ['-c', WAIT_THEN_EXEC, 'hotasm', ...restore, ...command], {
+  const child = spawn('/bin/sh', ['-c', script, 'hotasm', ...restore, ...command], {
     env,
     cwd,
     stdio: [...OUTPUTS[output], 'pipe'],
   });
   const exited = new Promise<Exit>((resolve) => child.once('exit', (code, signal) => resolve({ code, signal })));
-  await once(child, 'spawn').catch((error: Error) => {
-    throw new HotasmError('failure', `Could not start ${command[0]} through /bin/sh: ${error.message}.`);
-  });
-  // The write fails if the child was killed meanwhile, which `exited` reports.
-  const gate = (child.stdio[3] as Writable).on('error', () => {});
+  const fail = (cause: string): never => {
+    throw new HotasmError('failure', `Could not start ${command[0]} through /bin/sh: ${cause}.`);
+  };
+  await once(child, 'spawn').catch((error: Error) => fail(error.message));
+  // A write fails if the child was killed meanwhile, which `exited` reports.
+  const gate = (child.stdio[3] as Duplex).on('error', () => {});
+  const announced = await Promise.race([once(gate, 'data'), exited.then(() => null)]);
   return {
-    pid: child.pid!,
+    pid: Number(announced?.[0] ?? fail('it was ended at once')),
     stdout: child.stdout,
     stderr: child.stderr,
     exited,

@@ -84,6 +84,10 @@ export class LiveRecording implements Recording {
     this.#poll();
   }
 
+  get kernelSampled(): boolean {
+    return this.#sampler.kernelSampled;
+  }
+
   get samples(): number {
     return this.#symbolizer.samples;
   }

@@ -73,6 +73,7 @@ export interface Recorded {
 /** A running recording. Samples wait until `decide` has passed them, and only those inside a window are kept. */
 export interface Recording extends Target {
   readonly sampler: SamplerKind;
+  readonly kernelSampled: boolean;
   /** Samples taken so far, kept or not. */
   readonly samples: number;
   /** Returns the time from which it holds. */

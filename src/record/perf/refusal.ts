@@ -1,4 +1,4 @@
-import { readProc } from '../../linux/processes.ts';
+import { statusField } from '../../linux/processes.ts';
 import { readSetting } from '../../linux/settings.ts';
 import { HotasmError } from '../../model/errors.ts';
 
@@ -10,7 +10,7 @@ function explain(code: string): { cause: string; remedy: string } {
       remedy: 'Run: sudo sysctl kernel.perf_event_paranoid=2',
     };
   }
-  if (/^Seccomp:\s*2/m.test(readProc('self/status'))) {
+  if (statusField(process.pid, 'Seccomp') === '2') {
     return {
       cause: `a seccomp filter, such as a container's, answers ${code}`,
       remedy: 'Start the container with --cap-add PERFMON, or allow perf_event_open in its seccomp profile.',
