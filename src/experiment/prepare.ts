@@ -5,12 +5,15 @@ import type { BenchmarkCase, Built, Harness, PrepareOptions } from '../harnesses
 import type { HarnessName } from '../model/benchmark.ts';
 import { HotasmError } from '../model/errors.ts';
 import { globMatcher } from '../model/glob.ts';
+import { requireRecordingPlatform } from '../record/recording.ts';
 
 export type { BenchmarkCase, PrepareOptions };
 
 export interface PreparedBenchmark extends Built {
   harness: HarnessName;
   options: PrepareOptions;
+  /** Private, until `close`. */
+  folder: string;
   /** Removes its temporary files. */
   close(): void;
 }
@@ -33,11 +36,12 @@ export async function prepareBenchmark(path: string, options: PrepareOptions = {
         'JavaScript or TypeScript module. For any other program, use hotasm record.',
     );
   }
+  requireRecordingPlatform();
   const { harness } = await load();
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'hotasm-')));
   const close = (): void => rmSync(folder, { recursive: true, force: true });
   try {
-    return { ...(await harness.build(resolve(path), folder, options)), harness: harness.name, options, close };
+    return { ...(await harness.build(resolve(path), folder, options)), harness: harness.name, options, folder, close };
   } catch (error) {
     close();
     throw error;

@@ -1,0 +1,3 @@
+// PLACEHOLDER
+import type { Harness } from '../harness.ts';
+export const harness = {} as Harness;
