@@ -1,0 +1,3 @@
+// PLACEHOLDER
+import type { Command } from 'commander';
+export function addCompareCommand(_program: Command): void {}

@@ -1,0 +1,105 @@
+// Reduces each instruction to numbers that are equal when two instructions are, at three levels of strictness.
+import { type ControlFlow, controlFlowOf } from '../../analysis/control-flow.ts';
+import { isArch, isPadding, isPcRelative } from '../../isa/facts.ts';
+import type { Instruction } from '../../model/instruction.ts';
+import type { Arch, Operand, Register } from '../../model/operation.ts';
+import { stableName } from '../names.ts';
+import { type Addresses, addressesIn } from './addresses.ts';
+
+/** `opcode` is the operation, `form` adds the operands without register names, and `exact` adds those and the callee. */
+export type Level = 'opcode' | 'form' | 'exact';
+
+export interface ComparedListing {
+  arch: string | null;
+  instructions: readonly Instruction[];
+  /** Code may be missing before, after and at its gaps. */
+  partial: boolean;
+}
+
+export interface KeyedCode extends ComparedListing, Record<Level, number[]> {
+  arch: Arch;
+  flow: ControlFlow;
+  /** Padding, and the later parts of an address: what depends only on where things lie in memory. */
+  filler: boolean[];
+  /** The other rows. */
+  rows: number[];
+}
+
+/** `numbers` holds the keys seen so far, and is shared by the listings that are to be compared. */
+export function keyedCode(listing: ComparedListing, numbers: Map<string, number>): KeyedCode {
+  const { instructions } = listing;
+  const arch = isArch(listing.arch) ? listing.arch : 'x64';
+  const numberOf = (key: string): number => numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
+  const { forms, filler } = formsOf(arch, instructions);
+  const exactOf = (instruction: Instruction, row: number): string =>
+    [forms[row], calleeOf(instruction), ...registersOf(instruction).map(({ name }) => name)].join();
+  return {
+    ...listing,
+    arch,
+    flow: controlFlowOf(instructions),
+    filler,
+    rows: [...instructions.keys()].filter((row) => !filler[row]),
+    opcode: instructions.map(({ flow, mnemonic }) => numberOf(flow === 'branch' ? flow : mnemonic)),
+    form: forms.map(numberOf),
+    exact: instructions.map((instruction, row) => numberOf(exactOf(instruction, row))),
+  };
+}
+
+/** Equal for two listings that differ in no more than addresses, padding and the names of registers. */
+export function fingerprintOf(arch: string | null, instructions: readonly Instruction[]): string {
+  const { forms, filler } = formsOf(isArch(arch) ? arch : 'x64', instructions);
+  return forms.filter((_, row) => !filler[row]).join('\n');
+}
+
+/** Null where the callee has no name of its own, which says nothing for or against a change. */
+export function calleeOf({ target }: Instruction): string | null {
+  return (target && stableName(target)) || null;
+}
+
+/** The registers that an instruction names, in order. */
+export function registersOf({ operands }: Instruction): Register[] {
+  return operands.flatMap((operand) => {
+    if (operand.kind === 'register') return operand.register;
+    if (operand.kind !== 'memory' || isPcRelative(operand)) return [];
+    return [operand.base, operand.index].filter((register) => register !== null);
+  });
+}
+
+function formsOf(arch: Arch, instructions: readonly Instruction[]): { forms: string[]; filler: boolean[] } {
+  const addresses = addressesIn(arch, instructions);
+  const forms: string[] = [];
+  const filler: boolean[] = [];
+  instructions.forEach((instruction, row) => {
+    const { prefixes, mnemonic, operands, flow } = instruction;
+    forms.push([...prefixes, mnemonic, ...operands.map((it) => operandForm(it, flow, row, addresses))].join(' '));
+    // One trap ends a path; those after it, or after a jump, only fill space.
+    const previous = instructions[row - 1];
+    const isDead = previous && previous.flow !== 'next' && previous.flow !== 'call' && previous.flow !== 'branch';
+    filler.push(isPadding(instruction) || addresses.continuations.has(row) || (flow === 'trap' && !!isDead));
+  });
+  return { forms, filler };
+}
+
+function registerForm(register: Register | null): string {
+  return register ? `${register.kind}${register.bytes}` : '';
+}
+
+function operandForm(operand: Operand, flow: Instruction['flow'], row: number, addresses: Addresses): string {
+  switch (operand.kind) {
+    case 'register':
+      return registerForm(operand.register) + operand.suffix;
+    case 'immediate':
+      return addresses.immediates.has(row) ? '@' : `${operand.value}`;
+    case 'address':
+      return '@';
+    case 'modifier':
+      return operand.text;
+    case 'memory': {
+      // A runtime calls one function directly or through its cell, depending on when and where it was compiled.
+      if (isPcRelative(operand) && flow !== 'next') return '@';
+      const { base, index, scale, displacement, segment, suffix, extend, writeback } = operand;
+      const offset = addresses.displacements.has(row) ? '@' : displacement;
+      return `[${[segment, registerForm(base), registerForm(index), scale, offset, suffix, extend, writeback]}]`;
+    }
+  }
+}

@@ -1,0 +1,23 @@
+/** The parts of names that a compiler or harness numbers anew in each build or process. */
+const GENERATED: [RegExp, string][] = [
+  [/\bRunnable_\d+/g, 'Runnable'],
+  [/\$\$Lambda\$\d+/g, '$$$$Lambda'],
+  [/\b(c__DisplayClass|[bd]__)\d+/g, '$1'],
+  [/[+/.]?0x[0-9a-f]{6,}/g, ''],
+  [/^\((anonymous|top level) .*\)$/, '$1'],
+];
+
+/** A function's name without the numbers and addresses that differ between runs of the same code. */
+export function stableName(name: string): string {
+  return GENERATED.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), name);
+}
+
+/** The same without parameters, which imported text and inline chains may leave out. */
+export function bareName(name: string): string {
+  return stableName(name).split('(', 1)[0]!.trim();
+}
+
+export function pairName(base: string | undefined, next: string | undefined): string {
+  if (base === undefined || next === undefined) return base ?? next ?? '';
+  return stableName(base) === stableName(next) ? next : `${base} → ${next}`;
+}
