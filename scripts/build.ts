@@ -1,5 +1,5 @@
 // Builds the package into dist/, or into the folder given as the first argument.
-import { chmodSync, cpSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -24,7 +24,10 @@ await Promise.all([
     target: 'node20',
   }),
   build({
-    entryPoints: { viewer: 'src/viewer/main.tsx' },
+    entryPoints: [
+      { in: 'src/viewer/main.tsx', out: 'viewer' },
+      { in: 'src/viewer/styles/index.css', out: 'viewer' },
+    ],
     outdir,
     bundle: true,
     minify: true,
@@ -32,5 +35,5 @@ await Promise.all([
     target: 'es2022',
   }),
 ]);
-cpSync('assets', join(outdir, 'assets'), { recursive: true });
+if (existsSync('assets')) cpSync('assets', join(outdir, 'assets'), { recursive: true });
 chmodSync(join(outdir, 'cli.js'), 0o755);
