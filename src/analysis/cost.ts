@@ -33,3 +33,8 @@ export function localPercents(instructions: readonly Instruction[], event = 0): 
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   return weights.map((weight) => (total > 0 ? (100 * weight) / total : 0));
 }
+
+/** True where the source does not say what part of the run the function took. */
+export function hasOnlyLocalShares(instructions: readonly Instruction[]): boolean {
+  return instructions.every(({ shares }) => (shares[0]?.ofTotal ?? null) === null);
+}

@@ -1,11 +1,19 @@
-import type { Profile } from '../model/profile.ts';
+import type { Profile, StackTable } from '../model/profile.ts';
+
+/** For each node of the call tree, its weight with that of its callees. */
+export function nodeTotals({ parents, weights, samples }: StackTable): Float64Array {
+  const totals = Float64Array.from(weights[0] ?? samples);
+  for (let node = parents.length - 1; node >= 0; node--) {
+    if (parents[node]! >= 0) totals[parents[node]!]! += totals[node]!;
+  }
+  return totals;
+}
 
 /** For each function, the percentage of samples that have it anywhere on their stack; null without stacks. */
 export function inclusivePercents({ stacks, functions }: Profile): Float64Array | null {
   if (!stacks) return null;
   const { parents } = stacks;
-  const totals = Float64Array.from(stacks.weights[0] ?? stacks.samples);
-  const whole = totals.reduce((sum, weight) => sum + weight, 0);
+  const totals = nodeTotals(stacks);
   const firstChild = new Int32Array(parents.length).fill(-1);
   const nextSibling = new Int32Array(parents.length).fill(-1);
   const pending: number[] = [];
@@ -15,12 +23,12 @@ export function inclusivePercents({ stacks, functions }: Profile): Float64Array 
       pending.push(node);
       continue;
     }
-    totals[parent]! += totals[node]!;
     nextSibling[node] = firstChild[parent]!;
     firstChild[parent] = node;
   }
 
   // A recursive function counts once, at its outermost frame. `~node` on the list means leaving that node.
+  const whole = pending.reduce((sum, root) => sum + totals[root]!, 0);
   const percents = new Float64Array(functions.length);
   const open = new Int32Array(functions.length);
   while (whole > 0 && pending.length > 0) {

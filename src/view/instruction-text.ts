@@ -13,6 +13,8 @@ export interface Code {
 }
 
 const MNEMONIC_WIDTH = 7;
+/** A longer mnemonic pushes its operands aside instead of widening the column for all. */
+const WIDEST_MNEMONIC = 11;
 
 const MARKS: Record<Mark, string> = {
   'safepoint-poll': 'safepoint poll',
@@ -26,6 +28,19 @@ const MARKS: Record<Mark, string> = {
 /** What jumps call a row: its offset in hexadecimal, or `L` and its index where the offset is unknown. */
 export function labelOf(instructions: readonly Instruction[], row: number): string {
   return instructions[row]?.offset?.toString(16) ?? `L${row}`;
+}
+
+/** Each row's label: empty where it has no offset and nothing jumps to it. */
+export function labelsOf(instructions: readonly Instruction[]): string[] {
+  const targets = new Set(instructions.map(jumpTargetOf));
+  return instructions.map(({ offset }, row) => (offset !== null || targets.has(row) ? labelOf(instructions, row) : ''));
+}
+
+export function mnemonicWidthOf(instructions: readonly Instruction[]): number {
+  return Math.min(
+    WIDEST_MNEMONIC,
+    instructions.reduce((most, { mnemonic }) => Math.max(most, mnemonic.length), MNEMONIC_WIDTH),
+  );
 }
 
 /** The first token is the mnemonic. Jumps go to labels, and direct calls to names. */

@@ -7,12 +7,12 @@
 //    73.9%  52.80  ████████  │  47  mov     byte [rcx+rax], dl
 import { jumpTargetOf } from '../analysis/blocks.ts';
 import { controlFlowOf, rowsBetween } from '../analysis/control-flow.ts';
-import { costOf, localPercents, weightOf } from '../analysis/cost.ts';
+import { costOf, hasOnlyLocalShares, localPercents, weightOf } from '../analysis/cost.ts';
 import type { Scope } from '../model/instruction.ts';
 import { drawArrows, type Jump, layOutArrows } from './arrows.ts';
 import { foldRuns } from './folding.ts';
 import { digitsFor, heatBar, heatStyle } from './heat.ts';
-import { type Code, codeLine, labelOf, remarksLine } from './instruction-text.ts';
+import { type Code, codeLine, labelsOf, mnemonicWidthOf, remarksLine } from './instruction-text.ts';
 import { loopCaptions } from './loop-captions.ts';
 import { formatPercent, formatScaled, plural, type TimeScale } from './numbers.ts';
 import { scopesLine } from './scopes.ts';
@@ -33,8 +33,7 @@ export interface ListingOptions {
 type Item = { row: number } | { row: null; text: Line };
 
 const LANES = 6;
-/** Longer mnemonics and instructions push what follows them aside instead of widening the column for all. */
-const WIDEST_MNEMONIC = 11;
+/** A longer instruction pushes its remarks aside instead of widening the column for all. */
 const WIDEST_CODE = 44;
 
 export function listingLines(code: Code, options: ListingOptions): Line[] {
@@ -44,20 +43,16 @@ export function listingLines(code: Code, options: ListingOptions): Line[] {
   const most = (of: (row: number) => number): number => rows.reduce((top, row) => Math.max(top, of(row)), 0);
 
   const targets = new Set(instructions.map(jumpTargetOf));
-  const label = (row: number): string =>
-    instructions[row]!.offset !== null || targets.has(row) ? labelOf(instructions, row) : '';
-  const labelWidth = most((row) => label(row).length);
-  const mnemonicWidth = Math.min(
-    WIDEST_MNEMONIC,
-    most((row) => instructions[row]!.mnemonic.length),
-  );
+  const labels = labelsOf(instructions);
+  const labelWidth = most((row) => labels[row]!.length);
+  const mnemonicWidth = mnemonicWidthOf(rows.map((row) => instructions[row]!));
   const texts = new Map(rows.map((row) => [row, codeLine(code, row, mnemonicWidth)]));
   const codeWidth = most((row) => (widthOf(texts.get(row)!) > WIDEST_CODE ? 0 : widthOf(texts.get(row)!)));
   const instructionLine = (row: number): Line => {
     const note = options.notes.get(row);
     const remarks = joined([remarksLine(instructions, row), styled('note', note ? `◂ ${note}` : '')], plain('  '));
     return [
-      ...padded(styled(targets.has(row) ? 'target' : 'dim', label(row)), labelWidth, 'right'),
+      ...padded(styled(targets.has(row) ? 'target' : 'dim', labels[row]!), labelWidth, 'right'),
       ...plain('  '),
       ...(remarks.length > 0 ? [...padded(texts.get(row)!, codeWidth), ...plain('  '), ...remarks] : texts.get(row)!),
     ];
@@ -80,7 +75,7 @@ export function listingLines(code: Code, options: ListingOptions): Line[] {
   };
 
   const gutters = guttersOf(code, items);
-  const share = instructions.some(({ shares }) => typeof shares[0]?.ofTotal === 'number') ? 'share' : 'local';
+  const share = hasOnlyLocalShares(instructions) ? 'local' : 'share';
   const columns = [
     ...options.events.map((name) => right(options.events.length > 1 ? name : share)),
     right(`${options.scale?.unit}/op`),

@@ -14,6 +14,9 @@ import { rowNotes } from './summary/findings.ts';
 /** A hot region, or a whole function that was asked for. */
 export interface Section {
   heading: Line;
+  function: number;
+  /** Where it starts. */
+  row: number;
   /** Decodes the function. */
   lines(): Line[];
 }
@@ -54,7 +57,7 @@ export function sectionsOf(profile: Profile, findings: readonly Finding[], optio
     return listed.map((index) => {
       const func = profile.functions[index]!;
       const heading = headingOf(func, formatPercent(func.percents[0]), func.nsPerOp, scale);
-      return { heading, lines: () => linesOf(index, null, ROWS.function) };
+      return { heading, function: index, row: 0, lines: () => linesOf(index, null, ROWS.function) };
     });
   }
   return mainRegions(profile).map((region, rank) => {
@@ -64,6 +67,8 @@ export function sectionsOf(profile: Profile, findings: readonly Finding[], optio
     const budget = ROWS[func.role === 'harness' ? 'harness' : minor ? 'minor' : 'region'];
     return {
       heading: joined([styled('dim', `Region ${rank + 1}`), headingOf(func, share, region.nsPerOp, scale)]),
+      function: region.function,
+      row: region.first,
       lines: () => linesOf(region.function, region, budget),
     };
   });

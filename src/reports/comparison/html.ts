@@ -1,0 +1,4 @@
+// PLACEHOLDER
+export function render(): string {
+  return 'not built yet\n';
+}

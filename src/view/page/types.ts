@@ -1,0 +1,112 @@
+// What the HTML report hands to the viewer: plain JSON, with all analysis and wording done.
+import type { FailedCase } from '../../model/benchmark.ts';
+import type { CodeRole } from '../../model/profile.ts';
+import type { TimeScale } from '../numbers.ts';
+import type { Line, Segment } from '../segments.ts';
+import type { FindingText } from '../summary/findings.ts';
+import type { Summary } from '../summary/index.ts';
+import type { Table } from '../table.ts';
+
+export type Page = ReportPage;
+
+export interface ReportPage {
+  kind: 'report';
+  cases: Table;
+  profiles: PageProfile[];
+  failures: FailedCase[];
+}
+
+/** A value with its interval, to plot. */
+export interface Estimate {
+  value: number;
+  low: number | null;
+  high: number | null;
+  text: string;
+}
+
+export interface PageProfile extends Omit<Summary, 'findings'> {
+  timing: Estimate | null;
+  events: string[];
+  scale: TimeScale | null;
+  findings: PageFinding[];
+  regions: { heading: Line; function: number; row: number }[];
+  /** By the profile's own indices. */
+  allFunctions: PageFunction[];
+  /** The indices of those that the function table lists. */
+  listed: number[];
+  flame: Flame | null;
+}
+
+export interface PageFinding extends FindingText {
+  function: number | null;
+  rows: number[];
+  /** One of the few that matter. */
+  main: boolean;
+}
+
+export interface PageFunction {
+  name: string;
+  origin: string;
+  compilation: string;
+  module: string | null;
+  role: CodeRole;
+  optimized: boolean | null;
+  percents: (number | null)[];
+  inclusive: number | null;
+  nsPerOp: number | null;
+  size: number | null;
+  /** `omitted` is code that the profile has, but that is too cold for the page. */
+  listing: PageListing | 'omitted' | null;
+}
+
+export interface PageListing {
+  /** What the rows' `code` and `remarks` index. */
+  segments: Segment[];
+  /** What the rows' `chain` indexes: inline chains, innermost first. */
+  chains: PageScope[][];
+  rows: PageRow[];
+  /** The shares are of the function, not of the profile. */
+  local: boolean;
+}
+
+export interface PageScope {
+  place: string;
+  method: string;
+  file: string | null;
+  text: string | null;
+}
+
+/** Most rows have few of these, so what does not apply is left out. */
+export interface PageRow {
+  label: string;
+  code: number[];
+  remarks?: number[];
+  /** One for each event. */
+  shares?: number[];
+  /** Its percentage of the listing. */
+  heat?: number;
+  nsPerOp?: number;
+  /** The row that it jumps to. */
+  jump?: number;
+  /** The function that it calls. */
+  callee?: number;
+  /** How many loops hold it. */
+  depth?: number;
+  /** Describes the loop that is entered here. */
+  caption?: string;
+  chain?: number;
+  note?: string;
+  gapBefore?: true;
+  /** It is shown before anything is unfolded. */
+  warm?: true;
+}
+
+/** A call tree in columns, each frame before its callees. Starts and widths are percentages of the profile. */
+export interface Flame {
+  functions: number[];
+  /** -1 for a root. */
+  parents: number[];
+  depths: number[];
+  starts: number[];
+  widths: number[];
+}
