@@ -17,7 +17,7 @@ export interface Value {
 }
 
 /** Replaces 16 bits, as arm64's `movk` does. */
-function insertBits(address: Address, { operands }: Operation): Address {
+export function insertBits(address: Address, { operands }: Operation): Address {
   const bits = operands[1];
   if (bits?.kind !== 'immediate' || Number.isNaN(address)) return Number.NaN;
   const shift = BigInt(shiftAmount(operands[2]));
