@@ -21,7 +21,8 @@ const HARDWARE_COUNTERS = ['cycles', 'instructions', 'branch-misses', 'cache-mis
 function openCounter(name: string, tid: number, excludeKernel: boolean): number | null {
   const flags = { excludeKernel, excludeHypervisor: true };
   try {
-    return openEvent({ ...parseEventName(name), flags, readFormat: READ_TIME_ENABLED | READ_TIME_RUNNING }, tid, -1);
+    const { type, config } = parseEventName(name);
+    return openEvent({ type, config, flags, readFormat: READ_TIME_ENABLED | READ_TIME_RUNNING }, tid, -1);
   } catch (error) {
     if (!(error instanceof SystemError)) throw error;
     return excludeKernel ? null : openCounter(name, tid, true);
