@@ -117,3 +117,12 @@ export interface DiffRow extends AlignedRow {
 export function isEdit({ change }: AlignedRow): boolean {
   return change === 'changed' || change === 'added' || change === 'removed';
 }
+
+/** For each of a side's instructions, the index of its row. */
+export function rowsByInstruction(rows: readonly AlignedRow[], side: SideName): number[] {
+  const rowOf: number[] = [];
+  rows.forEach(({ [side]: instruction }, row) => {
+    if (instruction !== null) rowOf[instruction] = row;
+  });
+  return rowOf;
+}

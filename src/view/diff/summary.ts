@@ -1,0 +1,121 @@
+import {
+  type Comparison,
+  type Divergence,
+  type FunctionChange,
+  type Pair,
+  SIDES,
+  type SideName,
+} from '../../model/comparison.ts';
+import type { Finding } from '../../model/finding.ts';
+import { heatBar } from '../heat.ts';
+import { shortName } from '../names.ts';
+import { formatCount, formatNumber, formatTime, plural } from '../numbers.ts';
+import { joined, type Line, plain, styled } from '../segments.ts';
+import { platformOf, scoreText } from '../summary/account.ts';
+import type { FindingText } from '../summary/findings.ts';
+import { BARS, left, right, type Table, tableOf } from '../table.ts';
+import { fateLine, originsText } from './changes.ts';
+import { costFormatOf, deltaLine, directionStyle, signed } from './costs.ts';
+import { chosenChanges, isAskedFor, type Selection } from './selection.ts';
+import { processesText, verdictLine } from './verdict.ts';
+
+/** The answer for one case, before any listing. */
+export interface PairSummary {
+  title: string;
+  /** Empty where the sides differ in it; `sides` then says. */
+  platform: string;
+  verdict: Line;
+  /** What each side is, and what was measured of it. */
+  sides: Table;
+  /** A row's `function` is an index into the pair's functions. */
+  functions: Table;
+  /** One for each of the pair's findings. */
+  findings: FindingText[];
+  notes: string[];
+}
+
+const MOST_FUNCTIONS = 10;
+
+export function pairSummaryOf(comparison: Comparison, pair: Pair, options: Selection): PairSummary {
+  const platforms = new Set(SIDES.flatMap((side) => (pair[side] ? platformOf(pair[side].profile) : [])));
+  const sideRows = SIDES.filter((side) => pair[side]).map((side) => ({
+    cells: [styled('dim', side), styled('source', comparison.labels[side]), accountOf(pair, side, platforms.size > 1)],
+  }));
+  const divergences = SIDES.flatMap((side) => pair[side]?.divergences.map((it) => divergenceText(side, it)) ?? []);
+  return {
+    title: pair.name,
+    platform: platforms.size === 1 ? [...platforms][0]! : '',
+    verdict: verdictLine(pair, comparison.marginPercent),
+    sides: tableOf('', [left(''), left(''), left('')], sideRows),
+    functions: functionsTable(pair, options),
+    findings: pair.findings.map((finding) => findingText(pair, finding)),
+    notes: [...divergences, ...pair.notes],
+  };
+}
+
+function accountOf(pair: Pair, side: SideName, withPlatform: boolean): Line {
+  const { profile, times } = pair[side]!;
+  const { benchmark, events } = profile;
+  const range = `${formatTime(Math.min(...times))} to ${formatTime(Math.max(...times))}`;
+  const allocated = SIDES.some((either) => pair[either]?.profile.benchmark?.allocatedBytesPerOp)
+    ? (benchmark?.allocatedBytesPerOp ?? null)
+    : null;
+  const samples = events[0]?.samples ?? null;
+  return joined([
+    plain(times.length > 1 ? `${processesText(times.length)}, ${range}` : ''),
+    plain(scoreText(benchmark?.score ?? null)),
+    plain(allocated === null ? '' : `${formatNumber(allocated)} B/op`),
+    styled('dim', samples === null ? '' : plural(samples, 'sample')),
+    styled('dim', withPlatform ? platformOf(profile) : ''),
+  ]);
+}
+
+function functionsTable(pair: Pair, options: Selection): Table {
+  const chosen = chosenChanges(pair, options);
+  const shown = isAskedFor(options) ? chosen : chosen.slice(0, MOST_FUNCTIONS);
+  const format = costFormatOf(pair);
+  const indices = new Map(pair.functions.map((change, index) => [change, index]));
+  const sizeOf = ({ cost }: FunctionChange): number => (cost.significant ? Math.abs(cost.delta!) : 0);
+  const largest = shown.reduce((most, change) => Math.max(most, sizeOf(change)), 0);
+  const rows = shown.map((change) => {
+    const { cost } = change;
+    return {
+      function: indices.get(change)!,
+      cells: [
+        ...SIDES.map((side) => plain(cost[side] === null ? '' : format.text(cost[side]))),
+        cost.significant ? deltaLine(cost, format) : styled('dim', cost.delta === null ? '' : 'noise'),
+        heatBar(sizeOf(change), largest, directionStyle(cost.delta ?? 0)),
+        styled('dim', originsText(change)),
+        fateLine(change),
+        styled('target', change.name),
+      ],
+    };
+  });
+  const columns = [right('base'), right('new'), right(`Δ ${format.title}`), BARS, left('source'), left('code')];
+  const rest = chosen.length - shown.length;
+  const more = { cells: [...columns.map(() => []), styled('dim', `⋯ ${formatCount(rest)} more; --all lists them`)] };
+  return tableOf('Functions', [...columns, left('function')], rest > 0 ? [...rows, more] : rows);
+}
+
+function findingText(pair: Pair, { kind, message, function: index, instructions, data }: Finding): FindingText {
+  const change = pair.functions[index ?? -1];
+  const row = change?.rows[instructions[0] ?? -1];
+  const side = row?.new === null ? 'base' : 'new';
+  const offset = change?.[side]?.listing?.instructions[row?.[side] ?? -1]?.offset ?? null;
+  const place = offset === null ? '' : ` +0x${offset.toString(16)}${side === 'base' ? ' in base' : ''}`;
+  const format = costFormatOf(pair);
+  return {
+    kind,
+    share: typeof data.delta === 'number' ? signed(data.delta, format.text) + format.suffix : '',
+    message,
+    place: change ? shortName((change[side] ?? change).name) + place : '',
+  };
+}
+
+function divergenceText(side: SideName, { function: name, versions }: Divergence): string {
+  const ways = versions.map(({ tier, processes, nsPerOp, shown }) => {
+    const time = nsPerOp === null ? '' : ` at ${formatTime(nsPerOp)}/op`;
+    return `${processesText(processes)}${time} (${tier ?? 'inlined or not run'}${shown ? ', shown' : ''})`;
+  });
+  return `The ${side} side compiled ${name} in ${versions.length} ways: ${ways.join(', ')}. Their listings are not merged.`;
+}
