@@ -69,6 +69,8 @@ export interface ProcessContext {
   readonly memory: Memory | null;
   /** Its executable mappings so far, oldest first. */
   readonly mappings: readonly Mapping[];
+  /** The sources that runtimes have offered for it so far. */
+  readonly ownSources: readonly CodeSource[];
   /** hotasm started it, so files that it wrote only at hotasm's request are hotasm's to delete. */
   readonly launched: boolean;
   /** Where else to look for a jitdump or perf map, by file name: the folder of an imported file. */

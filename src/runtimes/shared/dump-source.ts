@@ -11,6 +11,8 @@ export interface DumpDialect extends Dialect {
   /** How records reach the file: each as it is made, through C's stdio, or in a way that we cannot know. */
   writes: 'at once' | 'stdio' | 'unknown';
   onLoad?: LoadListener;
+  /** Whether each announcement of this symbol is a copy of the same code, wherever it lies. */
+  isCopied?(symbol: string): boolean;
 }
 
 /** How long a runtime may take from first running some code to writing its record. */
@@ -20,40 +22,41 @@ const PATIENCE = 1e9;
 
 /** The code that one process announces in a jitdump. */
 export class DumpSource implements CodeSource {
-  protected readonly process: ProcessContext;
-  protected readonly reader: DumpReader | null;
+  readonly #process: ProcessContext;
+  readonly #reader: DumpReader | null;
   readonly #path: string;
   readonly #dialect: DumpDialect;
   readonly #file: DumpFile | null;
   readonly #units = new Map<Load, JitUnit>();
+  readonly #unitsByName = new Map<string, JitUnit>();
   readonly #untimed: UntimedLookup<Load> | null;
   #bodiless: Load[] = [];
   #completeUntil: Time = Number.NEGATIVE_INFINITY;
   #closed = false;
 
   constructor(path: string, process: ProcessContext, dialect: DumpDialect) {
-    this.process = process;
+    this.#process = process;
     this.#path = path;
     this.#dialect = dialect;
     this.#file = DumpFile.open(path, process);
-    this.reader =
+    this.#reader =
       this.#file &&
       new DumpReader(this.#file, (load, bytes, symbolAt) => {
         if (process.memory && load.size < load.codeSize) this.#bodiless.push(load);
         dialect.onLoad?.(load, bytes, symbolAt);
       });
     const same = (a: Load, b: Load): boolean => this.#unitOf(a)?.symbol === this.#unitOf(b)?.symbol;
-    this.#untimed = this.reader && new UntimedLookup(this.reader.index, same);
+    this.#untimed = this.#reader && new UntimedLookup(this.#reader.index, same);
   }
 
   refresh(now: Time): Time {
-    const { reader } = this;
+    const reader = this.#reader;
     if (!this.#file || !reader || reader.problem) return Number.POSITIVE_INFINITY;
     const { writes } = this.#dialect;
     const sawBuffer = this.#file.update(writes !== 'at once');
     reader.advance();
     this.#copyBodiless(reader);
-    if (!this.process.memory) return Number.POSITIVE_INFINITY;
+    if (!this.#process.memory) return Number.POSITIVE_INFINITY;
     if (!this.#timed) return Number.NEGATIVE_INFINITY;
     const upToDate = writes === 'at once' || (writes === 'stdio' && sawBuffer);
     const reached = upToDate ? now - (reader.cut ? PATIENCE : WRITE_DELAY) : reader.lastTime - WRITE_DELAY;
@@ -62,7 +65,7 @@ export class DumpSource implements CodeSource {
   }
 
   find(address: Address, time: Time): Located | null {
-    const found = (this.#timed ? this.reader?.index : this.#untimed)?.find(address, time);
+    const found = (this.#timed ? this.#reader?.index : this.#untimed)?.find(address, time);
     const unit = found && this.#unitOf(found.value);
     return unit ? { unit, start: found.start, from: found.from, until: found.until } : null;
   }
@@ -77,22 +80,22 @@ export class DumpSource implements CodeSource {
     this.#closed = true;
   }
 
-  /** Lets a runtime give several loads one unit. */
-  protected canonical(unit: JitUnit): JitUnit {
-    return unit;
+  /** Whether the dump could be opened. */
+  get found(): boolean {
+    return this.#file !== null;
   }
 
   get #timed(): boolean {
-    return this.reader?.header?.hasClockTimes !== false && this.process.monotonic;
+    return this.#reader?.header?.hasClockTimes !== false && this.#process.monotonic;
   }
 
   #problems(): string[] {
-    const { reader } = this;
+    const reader = this.#reader;
     const name = basename(this.#path);
     if (reader?.problem) return [`${name} ${reader.problem}, so code that it announces from there on has no name.`];
-    if (reader?.cut && !this.process.memory) return [`${name} is cut short, so the code compiled last has no name.`];
+    if (reader?.cut && !this.#process.memory) return [`${name} is cut short, so the code compiled last has no name.`];
     if (reader) return [];
-    const remedy = this.process.memory ? '' : ' Copy it into the folder of the imported file.';
+    const remedy = this.#process.memory ? '' : ' Copy it into the folder of the imported file.';
     return [`${this.#path} could not be read, so the code that it announces has no name.${remedy}`];
   }
 
@@ -111,9 +114,15 @@ export class DumpSource implements CodeSource {
     if (!record) return known ?? null;
     const { address, codeSize: size, debug } = load;
     const { symbol, code: bytes } = parseLoad(record, size);
-    const inPlace = this.reader?.index.find(address, Number.POSITIVE_INFINITY)?.value === load;
+    const inPlace = this.#reader?.index.find(address, Number.POSITIVE_INFINITY)?.value === load;
     const announced = { address, size, symbol, bytes, lines: debug && this.#read(debug) };
-    const unit = this.canonical(new JitUnit(announced, this.#dialect, inPlace ? this.process.memory : null));
+    const copied = this.#dialect.isCopied?.(symbol);
+    const key = `${copied ? '' : address} ${size} ${symbol}`;
+    // Code can be announced again without having changed, as V8 does for each new thread.
+    const earlier = this.#unitsByName.get(key);
+    const unchanged = earlier && (copied || earlier.holds(bytes));
+    const unit = unchanged ? earlier : new JitUnit(announced, this.#dialect, inPlace ? this.#process.memory : null);
+    this.#unitsByName.set(key, unit);
     this.#units.set(load, unit);
     return unit;
   }

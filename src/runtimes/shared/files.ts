@@ -1,4 +1,15 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  statSync,
+  unlinkSync,
+} from 'node:fs';
+import { join } from 'node:path';
 
 /** Null where the file system says no: the files of another process come and go, and may not be ours to touch. */
 export function attempt<T>(action: () => T): T | null {
@@ -29,4 +40,18 @@ export function readInto(buffer: Buffer, descriptor: number, position: number): 
 /** A file of /proc/<pid>; null once the process is gone. */
 export function readProcessFile(pid: number, name: string): string | null {
   return attempt(() => readFileSync(`/proc/${pid}/${name}`, 'utf8'));
+}
+
+export function filesMatching(folder: string, pattern: RegExp): string[] {
+  const names = attempt(() => readdirSync(folder)) ?? [];
+  return names.filter((name) => pattern.test(name)).map((name) => join(folder, name));
+}
+
+export function removeFile(path: string): void {
+  attempt(() => unlinkSync(path));
+}
+
+/** The process's id as it knows it, which differs inside a container. Its files are named after this one. */
+export function innermostPid(pid: number): number {
+  return Number(/^NSpid:.*\b(\d+)$/m.exec(readProcessFile(pid, 'status') ?? '')?.[1] ?? pid);
 }

@@ -52,6 +52,10 @@ export class JitUnit implements CodeUnit {
     return this.#identity;
   }
 
+  holds(bytes: Uint8Array | null): boolean {
+    return bytes !== null && this.#bytes !== null && Buffer.compare(bytes, this.#bytes) === 0;
+  }
+
   retain(): void {
     // Stubs are patched after they are announced.
     if (this.#bytes && this.identity().source !== 'stubs') return;

@@ -7,7 +7,7 @@ import type { CodeSource, Located, ProcessContext, RuntimeFacts } from '../../mo
 import { CodeIndex } from './code-index.ts';
 import { MAX_LOADS } from './dump-reader.ts';
 import { WRITE_DELAY } from './dump-source.ts';
-import { attempt, openRegularFile, readInto, readProcessFile } from './files.ts';
+import { attempt, innermostPid, openRegularFile, readInto, readProcessFile } from './files.ts';
 import { type Dialect, JitUnit } from './jit-unit.ts';
 import { UntimedLookup } from './untimed.ts';
 
@@ -25,9 +25,9 @@ const MILLISECONDS_PER_TICK = 10;
 
 /** The code that one process lists in /tmp/perf-<pid>.map, which may not exist yet. */
 export class PerfMapSource implements CodeSource {
-  protected readonly process: ProcessContext;
   /** Where the map was found. */
-  protected path: string | null = null;
+  path: string | null = null;
+  readonly #process: ProcessContext;
   readonly #dialect: MapDialect;
   readonly #places: string[];
   readonly #startedAt: number;
@@ -41,10 +41,10 @@ export class PerfMapSource implements CodeSource {
   #lastRefresh: Time = 0;
 
   constructor(process: ProcessContext, dialect: MapDialect) {
-    this.process = process;
+    this.#process = process;
     this.#dialect = dialect;
     const { memory, pid, searchFolders } = process;
-    const ownPid = (memory && /^NSpid:.*\b(\d+)$/m.exec(readProcessFile(pid, 'status') ?? '')?.[1]) ?? pid;
+    const ownPid = memory ? innermostPid(pid) : pid;
     const folders = memory ? [`/proc/${pid}/root/tmp`] : searchFolders;
     this.#places = [...folders.map((folder) => join(folder, `perf-${ownPid}.map`)), `/tmp/perf-${pid}.map`];
     this.#startedAt = memory ? wallClockStart(process) - CLOCK_SLACK_MILLISECONDS : 0;
@@ -55,7 +55,7 @@ export class PerfMapSource implements CodeSource {
     this.#lastRefresh = now();
     this.#descriptor ??= this.#open();
     if (this.#descriptor !== null) this.#readLines(this.#descriptor, previous);
-    if (!this.process.memory) return Number.POSITIVE_INFINITY;
+    if (!this.#process.memory) return Number.POSITIVE_INFINITY;
     // Without times, a later line can still show that an address was reused.
     return this.#timed ? time - WRITE_DELAY : Number.NEGATIVE_INFINITY;
   }
@@ -76,7 +76,7 @@ export class PerfMapSource implements CodeSource {
   }
 
   get #timed(): boolean {
-    return this.#dialect.prompt && this.process.memory !== null;
+    return this.#dialect.prompt && this.#process.memory !== null;
   }
 
   #open(): number | null {
@@ -93,10 +93,11 @@ export class PerfMapSource implements CodeSource {
   }
 
   #belongsToProcess(descriptor: number): boolean {
-    if (!this.process.memory) return true;
+    if (!this.#process.memory) return true;
     const { mtimeMs, size, uid } = fstatSync(descriptor);
     // Anyone can put a file in /tmp.
-    if (![0, process.geteuid?.(), attempt(() => statSync(`/proc/${this.process.pid}`).uid)].includes(uid)) return false;
+    if (![0, process.geteuid?.(), attempt(() => statSync(`/proc/${this.#process.pid}`).uid)].includes(uid))
+      return false;
     const head = (length: number): Buffer => readInto(Buffer.alloc(length), descriptor, 0);
     if (mtimeMs < this.#startedAt) {
       this.#stale ??= head(Math.min(size, MAX_STALE_SIZE));
@@ -109,7 +110,7 @@ export class PerfMapSource implements CodeSource {
   }
 
   #readLines(descriptor: number, since: Time): void {
-    const { memory } = this.process;
+    const { memory } = this.#process;
     const added: JitUnit[] = [];
     for (const { size } = fstatSync(descriptor); this.#position < size && this.#entries < MAX_LOADS; ) {
       const room = Buffer.allocUnsafe(Math.min(CHUNK_SIZE, size - this.#position));

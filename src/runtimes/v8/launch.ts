@@ -1,0 +1,41 @@
+import { accessSync, constants } from 'node:fs';
+import type { LaunchContext } from '../../model/code.ts';
+import { attempt, readProcessFile } from '../shared/files.ts';
+
+/** Said twice, in both of its spellings, so that it can be told from the user's own flag. */
+const DUMP_FLAGS = '--perf_prof --perf-prof';
+const MAP_FLAG = '--perf-basic-prof';
+const OUR_FLAGS = new RegExp(`${DUMP_FLAGS}( ${MAP_FLAG})?`, 'g');
+/** The flags whose output is V8's log. */
+const USES_LOG =
+  'prof|prof-cpp|ll-prof|logfile|trace-ic|trace-maps|' +
+  'log(-(all|code[\\w-]*|deopt|ic|maps[\\w-]*|function-events|source-[\\w-]+|[\\w-]*timer-events|feedback-vector))?';
+
+/** Which of V8's files a process writes only because hotasm asked. */
+export interface Unwanted {
+  dump: boolean;
+  map: boolean;
+  log: boolean;
+}
+
+/** V8 can write its jitdump only to the working folder. Where that is read-only, a perf map in /tmp gives the names. */
+export function nodeEnvironment({ env }: LaunchContext): Record<string, string> {
+  const readOnly = attempt(() => accessSync('.', constants.W_OK)) === null;
+  const flags = [env.NODE_OPTIONS, DUMP_FLAGS, readOnly && MAP_FLAG];
+  return { NODE_OPTIONS: flags.filter(Boolean).join(' ') };
+}
+
+/** Of a process that has already exited, only the command and environment that hotasm was given are known. */
+export function unwantedFiles(pid: number): Unwanted {
+  const environment = readProcessFile(pid, 'environ');
+  const command = readProcessFile(pid, 'cmdline') || process.argv.join(' ');
+  const options = environment ? (/(?:^|\0)NODE_OPTIONS=([^\0]*)/.exec(environment)?.[1] ?? '') : null;
+  const ours = options === null || options.search(OUR_FLAGS) >= 0;
+  const own = `${options ?? process.env.NODE_OPTIONS ?? ''} ${command}`.replace(OUR_FLAGS, '').replaceAll('_', '-');
+  const lacks = (flag: string): boolean => ours && !new RegExp(`(^|[\\s\\0"'=])--(${flag})($|[\\s\\0"'=])`).test(own);
+  return {
+    dump: lacks('perf-prof(-unwinding-info)?'),
+    map: lacks('perf-basic-prof(-only-functions)?'),
+    log: lacks(USES_LOG),
+  };
+}
