@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { type EventCode, TYPE_CACHE, TYPE_HARDWARE, TYPE_RAW } from './event-names.ts';
+import { TYPE_CACHE, TYPE_HARDWARE, TYPE_RAW } from '../model/perf-events.ts';
+import type { EventCode } from './event-names.ts';
 
 const PMU_FOLDER = '/sys/bus/event_source/devices';
 

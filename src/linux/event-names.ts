@@ -1,9 +1,15 @@
 import { HotasmError } from '../model/errors.ts';
-
-export const TYPE_HARDWARE = 0;
-export const TYPE_SOFTWARE = 1;
-export const TYPE_CACHE = 3;
-export const TYPE_RAW = 4;
+import {
+  CACHE_ACCESSES,
+  CACHES,
+  DUMMY_CONFIG,
+  HARDWARE,
+  SOFTWARE,
+  TYPE_CACHE,
+  TYPE_HARDWARE,
+  TYPE_RAW,
+  TYPE_SOFTWARE,
+} from '../model/perf-events.ts';
 
 export interface EventCode {
   type: number;
@@ -19,30 +25,6 @@ export interface NamedEvent extends EventCode {
   precise: number | null;
 }
 
-// Each list is in the order of the kernel's enum.
-const HARDWARE = [
-  'cycles',
-  'instructions',
-  'cache-references',
-  'cache-misses',
-  'branches',
-  'branch-misses',
-  'bus-cycles',
-  'stalled-cycles-frontend',
-  'stalled-cycles-backend',
-  'ref-cycles',
-];
-const SOFTWARE = [
-  'cpu-clock',
-  'task-clock',
-  'page-faults',
-  'context-switches',
-  'cpu-migrations',
-  'minor-faults',
-  'major-faults',
-];
-const CACHES = ['L1-dcache', 'L1-icache', 'LLC', 'dTLB', 'iTLB', 'branch', 'node'];
-const CACHE_ACCESSES = ['load', 'store', 'prefetch'];
 const ALIASES = new Map([
   ['cpu-cycles', 'cycles'],
   ['branch-instructions', 'branches'],
@@ -50,8 +32,7 @@ const ALIASES = new Map([
   ['cs', 'context-switches'],
 ]);
 
-/** Counts nothing; it carries the records of mappings and threads. */
-export const DUMMY_EVENT: EventCode = { type: TYPE_SOFTWARE, config: 9n };
+export const DUMMY_EVENT: EventCode = { type: TYPE_SOFTWARE, config: BigInt(DUMMY_CONFIG) };
 
 function codeOf(name: string): EventCode | null {
   if (HARDWARE.includes(name)) return { type: TYPE_HARDWARE, config: BigInt(HARDWARE.indexOf(name)) };

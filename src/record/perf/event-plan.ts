@@ -1,13 +1,14 @@
 import { closeSync } from 'node:fs';
 import { SAMPLE } from '../../formats/perf/sample-layout.ts';
 import { codeOnCpu, onlineCpus } from '../../linux/cpus.ts';
-import { DUMMY_EVENT, type NamedEvent, parseEventName, TYPE_SOFTWARE } from '../../linux/event-names.ts';
+import { DUMMY_EVENT, type NamedEvent, parseEventName } from '../../linux/event-names.ts';
 import { SystemError } from '../../linux/libc.ts';
 import { type EventAttributes, openEvent, READ_LOST } from '../../linux/perf-event.ts';
 import { readSetting } from '../../linux/settings.ts';
 import { HotasmError } from '../../model/errors.ts';
+import { TYPE_SOFTWARE } from '../../model/perf-events.ts';
 import type { SampledEvent } from '../sampler.ts';
-import { PerfRefused } from './refusal.ts';
+import { explainRefusal, PerfRefused } from './refusal.ts';
 
 export const SAMPLE_TYPE = SAMPLE.identifier | SAMPLE.ip | SAMPLE.tid | SAMPLE.time | SAMPLE.period | SAMPLE.callchain;
 
@@ -40,7 +41,7 @@ function planTracker(): EventAttributes {
   const flags = { ...COMMON_FLAGS, ...USER_ONLY, mmap: true, mmap2: true, comm: true, commExec: true, task: true };
   const oldest: EventAttributes = { ...DUMMY_EVENT, rate: 1, sampleType: SAMPLE_TYPE, flags };
   const refusal = tryOpening(oldest);
-  if (refusal) throw new PerfRefused(refusal);
+  if (refusal) throw new PerfRefused(explainRefusal(refusal));
   const withBuildId = { ...oldest, flags: { ...flags, buildId: true } };
   return [{ ...withBuildId, readFormat: READ_LOST }, withBuildId].find((each) => !tryOpening(each)) ?? oldest;
 }
