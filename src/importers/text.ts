@@ -1,6 +1,7 @@
 import { HotasmError } from '../model/errors.ts';
 import type { Report } from '../model/profile.ts';
-import type { Input } from './input.ts';
+import { SourceFiles } from '../symbolize/source-files.ts';
+import type { ImportOptions, Input } from './input.ts';
 import { perfAnnotate } from './perf-annotate/index.ts';
 import { perfasm } from './perfasm/index.ts';
 import { readLines } from './shared/lines.ts';
@@ -30,11 +31,12 @@ const WRONG_TEXT: readonly [RegExp, string][] = [
 ];
 
 /** Opens perf annotate or perfasm text, recognised by content; throws a HotasmError that names the cause otherwise. */
-export function importText(input: Input): Report {
+export function importText(input: Input, { sourceRoots = [] }: ImportOptions = {}): Report {
   const start = Buffer.from(input.head.subarray(0, 4)).toString('hex');
   const wrongBytes = WRONG_BYTES.find(([pattern]) => pattern.test(start));
   if (wrongBytes) throw new HotasmError('input', `${input.name} ${wrongBytes[1]}`);
 
+  const file = new TextFile(input.name, sourceRoots.length > 0 ? new SourceFiles(sourceRoots, false) : null);
   let reader = null as TextReader | null;
   let opening = '';
   let preamble: [line: string, number: number][] = [];
@@ -44,7 +46,7 @@ export function importText(input: Input): Report {
     if (opening.length < 2 ** 14) opening += `${line}\n`;
     preamble.push([line, number]);
     characters += line.length;
-    reader = FORMATS.find((format) => format.recognises(line))?.reader(new TextFile(input.name)) ?? null;
+    reader = FORMATS.find((format) => format.recognises(line))?.reader(file) ?? null;
     if (reader) for (const held of preamble) reader.read(...held);
     if (reader || characters > PREAMBLE_CHARACTERS) [preamble, characters] = [[], 0];
   });

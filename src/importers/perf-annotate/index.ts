@@ -6,9 +6,10 @@
 import { blankProfile } from '../../model/blank.ts';
 import { HotasmError } from '../../model/errors.ts';
 import type { Profile } from '../../model/profile.ts';
-import { Assembly, archOf } from '../shared/assembly.ts';
+import { archOf } from '../shared/assembly.ts';
 import { byHeat, unnamedEvent } from '../shared/identity.ts';
 import { MAX_ROW_LENGTH } from '../shared/limits.ts';
+import { squeezed } from '../shared/lines.ts';
 import { type TextFile, type TextFormat, type TextReader, UnreadLines } from '../shared/reader.ts';
 import {
   blankHeader,
@@ -29,12 +30,8 @@ const SAMPLED_ROW =
 /** Blank rules, and the scroll bar and help line of the full-screen view. */
 const DECORATION = /^(?:-{4,}|```.*|Press 'h' for help.*)$|[ ▒◆]+$/;
 
-function squeezed(line: string): string {
-  return line.replace(/ {2,}/g, ' ').trim();
-}
-
 export const perfAnnotate: TextFormat = {
-  recognises(line) {
+  recognises(line: string): boolean {
     const text = squeezed(line);
     // perf report's own header starts with a #.
     if (text.startsWith('# Samples: ')) return false;
@@ -140,7 +137,7 @@ function profileOf(name: string, { listings, unread }: Recording, file: TextFile
   const named = listings[0]!.header.events;
   const columns = marked.reduce((most, { values }) => Math.max(most, values.length), named.length || 1);
   const events = Array.from({ length: columns }, (_, index) => named[index] ?? unnamedEvent(index));
-  const context = { assembly: new Assembly(arch), events: columns, unread, notes: [] };
+  const context = { assembly: file.assembly(arch), events: columns, unread, notes: [] };
   const functions = listings.flatMap((listing) => functionOf(listing, context) ?? []).sort(byHeat);
   if (functions.length === 0) return null;
   return {

@@ -10,7 +10,7 @@ import {
   splitComment,
   unreadOperation,
 } from '../shared/assembly.ts';
-import { blankFunc, identityOf } from '../shared/identity.ts';
+import { blankFunc, identityOf, UNNAMED } from '../shared/identity.ts';
 import type { UnreadLines } from '../shared/reader.ts';
 import type { Header } from './headers.ts';
 import type { Row } from './rows.ts';
@@ -38,7 +38,6 @@ interface Entry {
 
 /** What objdump prints in place of code that it leaves out. */
 const GAP = '...';
-const UNNAMED = '(unnamed function)';
 
 /** Null when the listing holds no instruction. */
 export function functionOf({ header, rows }: PrintedListing, context: ListingContext): Func | null {
@@ -64,7 +63,7 @@ export function functionOf({ header, rows }: PrintedListing, context: ListingCon
   const fromStart = header.address !== null || (header.symbol !== null && shares.shortfall === null);
   placeRows(entries, base, fromStart, context.assembly.arch === 'arm64' ? 4 : null);
   const instructions = entries.map(({ instruction }) => instruction);
-  link(instructions, aimBranches(entries, { symbol, address, base }));
+  link(context.assembly.arch, instructions, aimBranches(entries, { symbol, address, base }));
 
   const counted = header.unit === 'Samples' ? instructions.reduce((sum, { samples }) => sum + samples!, 0) : null;
   return {

@@ -1,6 +1,6 @@
 import { registerNamed } from '../../isa/index.ts';
 import type { Arch } from '../../model/operation.ts';
-import { archOf, startsWithDirectBranch } from '../shared/assembly.ts';
+import { PREFIX as ANY_PREFIX, archOf, startsWithDirectBranch } from '../shared/assembly.ts';
 import { RECORDING_HEADER, STDIO_HEADER } from './headers.ts';
 
 // … push rbp mov rbp,rsp 7.12 mov esi,eax ↓ je 107 …
@@ -62,7 +62,7 @@ function* splitStdio2(part: string): Generator<string> {
 }
 
 const MNEMONIC = /^[a-z][a-z0-9.]*$/;
-const PREFIX = /^(?:lock|rep[a-z]*|bnd|notrack|data16|addr32|[c-gs]s|rex\S*|xacquire|xrelease|\{\w+\})$/;
+const PREFIX = new RegExp(`^(?:${ANY_PREFIX.source})$`);
 /** Instructions that may have no operand. */
 const BARE =
   /^(?:\(bad\)|\.\.\.|ret[a-z]*|nop[lw]?|leaveq?|int3|hlt|ud2|pause|syscall|cpuid|rdtscp?|[lms]fence|vzero(?:upper|all)|endbr\d\d|c(?:lt[qd]|qt?o|dqe?|wde?|wt[ld]|bw|btw|l[cd]|mc)|st[cd]|[ls]ahf|p(?:ush|op)f[qd]?|xgetbv|xend|xtest|emms|(?:movs|stos|lods|scas|cmps)[bwlq]|isb|yield|wf[ei]|sevl?|(?:pac|aut)i[ab](?:sp|z)|xpaclri|clrex|csdb|bti)$/;
@@ -134,7 +134,8 @@ class RowSplitter {
       const word = this.#word(at);
       depth += word.replace(/[^[({<]/g, '').length - word.replace(/[^\])}>]/g, '').length;
       const next = this.#word(at + 1);
-      if (depth <= 0 && !UNFINISHED.test(word) && !/^(?:#\d|\{[kz%1r])/.test(next)) return at + 1;
+      if (depth <= 0 && !UNFINISHED.test(word) && !/^(?:ptr|bcst)$/i.test(next) && !/^(?:#\d|\{[kz%1r])/.test(next))
+        return at + 1;
       if (/^(?:\d{1,3}[.,]\d\d|[←-↓])$/.test(next)) return at + 1;
     }
     return limit;

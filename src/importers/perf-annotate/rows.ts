@@ -1,6 +1,6 @@
 import { type Address, addressFromHex } from '../../model/address.ts';
-import { decimal } from '../shared/lines.ts';
 import { MAX_EVENTS } from '../shared/limits.ts';
+import { decimal } from '../shared/lines.ts';
 
 /** A line of a listing with its spaces squeezed. */
 export interface Line {

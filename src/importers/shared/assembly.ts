@@ -1,7 +1,8 @@
-import { parseOperation, registerNamed } from '../../isa/index.ts';
+import { linkInstructions, parseOperation, registerNamed } from '../../isa/index.ts';
 import { type Address, addressFromHex } from '../../model/address.ts';
 import type { Instruction, Share } from '../../model/instruction.ts';
-import type { Arch, Operation } from '../../model/operation.ts';
+import type { Arch, Operation, Syntax } from '../../model/operation.ts';
+import { detached } from './lines.ts';
 
 /** Where a direct jump or call goes, as it was written. */
 export interface Destination {
@@ -12,8 +13,13 @@ export interface Destination {
   offset: number;
 }
 
+/** An operation, and how its text spelled it. */
+export interface Spelled extends Operation {
+  written?: Instruction['written'];
+}
+
 export interface Statement {
-  operation: Operation;
+  operation: Spelled;
   destination: Destination | null;
 }
 
@@ -79,10 +85,13 @@ export function splitComment(text: string): [code: string, comment: string] {
   return at < 0 ? [text, ''] : [text.slice(0, at), text.slice(at)];
 }
 
+export const PREFIX = /lock|rep[a-z]*|bnd|notrack|data(?:16|32)|addr32|[c-gs]s|rex[\w.]*|xacquire|xrelease|\{\w+\}/;
+const MNEMONIC = new RegExp(`^(?:(?:${PREFIX.source});? )*[^ ]*`);
+
 /** Reads instruction text whose spaces are squeezed. Listings repeat themselves, so each text is parsed once. */
 export class Assembly {
   readonly arch: Arch;
-  readonly #operations = new Map<string, Operation | null>();
+  readonly #operations = new Map<string, Spelled | null>();
 
   constructor(arch: Arch) {
     this.arch = arch;
@@ -97,12 +106,14 @@ export class Assembly {
     return operation && { operation, destination: direct ? destinationOf(tail) : null };
   }
 
-  #parse(text: string): Operation | null {
-    let operation = this.#operations.get(text);
-    if (operation === undefined) {
-      operation = parseOperation(this.arch, text);
-      this.#operations.set(text, operation);
-    }
+  #parse(slice: string): Spelled | null {
+    const known = this.#operations.get(slice);
+    if (known !== undefined) return known;
+    const text = detached(slice);
+    const parsed = parseOperation(this.arch, text);
+    const syntax: Syntax = /[%$]/.test(text) ? 'att' : 'intel';
+    const operation = parsed && { ...parsed, written: { mnemonic: MNEMONIC.exec(text)![0], syntax } };
+    this.#operations.set(text, operation);
     return operation;
   }
 }
@@ -114,13 +125,14 @@ export function unreadOperation(text: string): Operation {
 }
 
 /** A row that says no more than its operation and its cost. */
-export function blankInstruction(operation: Operation, shares: readonly Share[]): Instruction {
+export function blankInstruction(operation: Spelled, shares: readonly Share[]): Instruction {
   return {
     mnemonic: operation.mnemonic,
     prefixes: operation.prefixes,
     operands: operation.operands,
     flow: operation.flow,
     vectorBytes: operation.vectorBytes,
+    written: operation.written,
     offset: null,
     length: null,
     gapBefore: false,
@@ -143,7 +155,7 @@ export function aim(instruction: Instruction, address: Address | null): void {
 }
 
 /** Fills in what follows from the rows' offsets: their lengths, and the rows that jumps go to. */
-export function link(instructions: readonly Instruction[], destinationOffsets: ReadonlyMap<number, number>): void {
+export function link(arch: Arch, instructions: Instruction[], destinationOffsets: ReadonlyMap<number, number>): void {
   const rowAt = new Map<number | null, number>();
   instructions.forEach((instruction, row) => {
     const { offset } = instruction;
@@ -158,4 +170,5 @@ export function link(instructions: readonly Instruction[], destinationOffsets: R
     instruction.targetIndex = rowAt.get(offset) ?? null;
     if (instruction.targetIndex !== null) instruction.target = null;
   }
+  linkInstructions(arch, instructions, []);
 }

@@ -10,6 +10,8 @@ import { baseName } from './reader.ts';
 // jitted-60500-7422.so is a file that `perf inject` made up for one method.
 const NO_MODULE = /^(jitted-\d+-\d+\.so|\[unknown\]|)$/;
 
+export const UNNAMED = '(unnamed function)';
+
 /** What a symbol and the file that it was found in say about a function. */
 export function identityOf(symbol: string, path: string): Identity {
   const generated = dotnetIdentity(symbol) ?? v8Identity(symbol);

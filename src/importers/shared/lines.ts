@@ -50,3 +50,12 @@ function cleaned(line: string): string {
 export function decimal(text: string): number {
   return Number(text.replace(',', '.'));
 }
+
+export function squeezed(line: string): string {
+  return line.replace(/ {2,}/g, ' ').trim();
+}
+
+/** A piece of a line keeps the whole chunk that it was cut from alive. This is a copy that does not. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
+}

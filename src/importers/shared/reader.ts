@@ -1,5 +1,9 @@
+import type { Arch } from '../../model/operation.ts';
 import type { Profile } from '../../model/profile.ts';
+import type { SourceFiles } from '../../symbolize/source-files.ts';
+import { Assembly } from './assembly.ts';
 import { MAX_ROWS, pastLimit } from './limits.ts';
+import { detached } from './lines.ts';
 
 export interface TextFormat {
   /** Whether this line can only be from this format. */
@@ -17,22 +21,31 @@ export interface TextReader {
 /** What the readers of one file share. */
 export class TextFile {
   readonly name: string;
+  /** Null unless the user named a folder from which source may be read. */
+  readonly sources: SourceFiles | null;
   readonly #kept = new Map<string, string>();
+  readonly #assemblies: Partial<Record<Arch, Assembly>> = {};
   #rows = 0;
 
-  constructor(name: string) {
+  constructor(name: string, sources: SourceFiles | null) {
     this.name = name;
+    this.sources = sources;
   }
 
   get baseName(): string {
     return baseName(this.name);
   }
 
-  /** A piece of a line keeps the whole chunk that it was cut from alive. This is a copy that does not. */
+  assembly(arch: Arch): Assembly {
+    this.#assemblies[arch] ??= new Assembly(arch);
+    return this.#assemblies[arch];
+  }
+
+  /** One copy of each text that stays in memory. */
   keep(text: string): string {
     let kept = this.#kept.get(text);
     if (kept === undefined) {
-      kept = ` ${text}`.slice(1);
+      kept = detached(text);
       this.#kept.set(kept, kept);
     }
     return kept;
@@ -58,7 +71,7 @@ export class UnreadLines {
 
   add(text: string, number: number): void {
     this.#count++;
-    if (number < this.#first.number) this.#first = { text: text.trim().slice(0, QUOTED_LENGTH), number };
+    if (number < this.#first.number) this.#first = { text: detached(text.trim().slice(0, QUOTED_LENGTH)), number };
   }
 
   get notes(): string[] {
