@@ -50,11 +50,11 @@ export function lazyListing(decoder: Decoder, load: () => MachineCode): Listing 
   let code: MachineCode | undefined;
   let instructions: Instruction[] | undefined;
   return {
-    get code() {
+    get code(): MachineCode {
       code ??= load();
       return code;
     },
-    get instructions() {
+    get instructions(): Instruction[] {
       instructions ??= decoder.instructions(this.code!);
       return instructions;
     },

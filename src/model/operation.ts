@@ -33,7 +33,7 @@ export interface MemoryOperand {
   /** The size of the access, where the source tells it. */
   bytes: number | null;
   segment?: 'fs' | 'gs';
-  /** An x64 mask or broadcast: `{k1}`, `{1to8}`. With a broadcast, `bytes` is one element. */
+  /** An x64 mask or broadcast: `{k1}`, `{1to8}`. With a broadcast, `bytes` is one element. SVE's `.d`. */
   suffix?: string;
   /** On arm64, how the index is widened (`uxtw`, `sxtw`, `sxtx`), or `mul vl` for a displacement in vectors. */
   extend?: string;

@@ -1,30 +1,27 @@
 import { execFileSync } from 'node:child_process';
-import type { Decoder } from '../../src/isa/index.ts';
+import { hex } from './code.ts';
 
-export function machineCode(bytes, address = 0x10000, extra = {}) {
-  const hits = { offsets: [], samples: [], percents: [[]], nsPerOp: null };
-  const empty = { entries: [], targets: new Map(), constants: new Map(), scopes: [], marks: new Map() };
-  return { address, bytes, hits, ...empty, ...extra };
+function run(program: string, args: string[]) {
+  return execFileSync(program, args, { encoding: 'latin1', maxBuffer: 2 ** 29 });
 }
 
-export function hex(text: string) {
-  return Buffer.from(text.replace(/\s/g, ''), 'hex');
-}
-
-export function operationOf({ mnemonic, prefixes, operands, flow, vectorBytes }) {
-  return { mnemonic, prefixes, operands, flow, vectorBytes };
-}
-
-export function decodeOne(decoder: Decoder, bytes, address) {
-  return operationOf(decoder.instructions(machineCode(bytes, address))[0]);
-}
-
-/** objdump's rows, each with its bytes in memory order and its text without the comment. */
+/** The rows of objdump, each with its bytes in memory order and its text without the comment. */
 export function objdump(program: string, args: string[]) {
-  const output = execFileSync(program, ['-d', '-w', '-z', ...args], { encoding: 'latin1', maxBuffer: 2 ** 29 });
+  const output = run(program, ['-d', '-w', '-z', ...args]);
   return [...output.matchAll(/^ *([\da-f]+):\t([\da-f ]+)\t(.*)$/gm)].map(([, address, bytes, text]) => ({
     address: Number.parseInt(address, 16),
     bytes: /^\w{8}/.test(bytes) ? hex(bytes).reverse() : hex(bytes),
     text: text.replace(/\s+(# |\/\/|; ).*/, '').trim(),
   }));
+}
+
+/** objdump's rows for each function that the file's unwind table gives bounds for. */
+export function functionsOf(program: string, file: string) {
+  const rows = objdump(program, [file]);
+  const indices = new Map(rows.map((row, index) => [row.address, index]));
+  const frames = run('readelf', ['-wN', '--debug-dump=frames', file]).matchAll(/pc=(\w+)\.\.(\w+)/g);
+  return [...frames].flatMap((frame) => {
+    const [first, end] = frame.slice(1).map((digits) => indices.get(Number.parseInt(digits, 16)));
+    return first !== undefined && end > first ? [rows.slice(first, end)] : [];
+  });
 }

@@ -1,17 +1,21 @@
-import type { MemoryOperand, Operand, Operation, RegisterOperand, Token } from '../../model/operation.ts';
+import type { MemoryOperand, Operand, Operation, Register, RegisterOperand, Token } from '../../model/operation.ts';
 import { joinTokens, numberText, registerToken, targetToken, token } from '../spelling.ts';
 import { elementBytes } from './sizes.ts';
 
 const COMMA = token('text', ', ');
 
-function memoryTokens({ base, index, scale, displacement, extend, writeback }: MemoryOperand): Token[] {
+function memoryTokens({ base, index, scale, displacement, extend, writeback, suffix }: MemoryOperand): Token[] {
+  const shaped = (register: Register): Token[] =>
+    suffix && register.kind === 'vector'
+      ? [registerToken(register), token('keyword', suffix)]
+      : [registerToken(register)];
   const offset: Token[] = [];
-  if (index) offset.push(COMMA, registerToken(index));
+  if (index) offset.push(COMMA, ...shaped(index));
   else if (displacement !== 0 || writeback || extend)
     offset.push(COMMA, token('number', `#${numberText(displacement)}`));
   if (extend || scale > 1)
     offset.push(COMMA, token('keyword', (extend ?? 'lsl') + (scale > 1 ? ` #${Math.log2(scale)}` : '')));
-  const open = [token('text', '['), registerToken(base!)];
+  const open = [token('text', '['), ...shaped(base!)];
   if (writeback === 'post') return [...open, token('text', ']'), ...offset];
   return [...open, ...offset, token('text', writeback ? ']!' : ']')];
 }

@@ -43,8 +43,10 @@ function addToAddress(memory: MemoryOperand, text: string): boolean {
     memory.scale = 2 ** amount;
     if (shift[1] !== 'lsl') memory.extend = shift[1]!;
   } else {
-    memory.index = parseRegister(text)?.register ?? null;
-    return memory.index !== null;
+    const index = parseRegister(text);
+    if (!index) return false;
+    memory.index = index.register;
+    if (index.suffix) memory.suffix = index.suffix;
   }
   return true;
 }
@@ -52,9 +54,10 @@ function addToAddress(memory: MemoryOperand, text: string): boolean {
 function parseMemory(text: string, postIndex: string | undefined): MemoryOperand | null {
   const match = /^\[(.+)\](!?)$/.exec(text);
   const [baseText, ...parts] = splitOperands(match?.[1] ?? '');
-  const base = parseRegister(baseText ?? '')?.register;
+  const { register: base, suffix } = parseRegister(baseText ?? '') ?? {};
   if (!match || !base) return null;
   const memory: MemoryOperand = { kind: 'memory', base, index: null, scale: 1, displacement: 0, bytes: null };
+  if (suffix) memory.suffix = suffix;
   if (match[2]) memory.writeback = 'pre';
   if (postIndex) {
     memory.writeback = 'post';
@@ -67,7 +70,7 @@ function parseSimple(text: string): Operand | null {
   const register = parseRegister(text);
   if (register) return register;
   const value = parseImmediate(text);
-  if (value !== null) return { kind: 'immediate', value };
+  if (value !== null) return { kind: 'immediate', value: BigInt.asIntN(64, value) };
   if (/^#-?\d+\.\d+(e[-+]\d+)?$/.test(text)) {
     const float = Number(text.slice(1));
     return { kind: 'modifier', text: `#${Number.isInteger(float) ? float.toFixed(1) : float}` };

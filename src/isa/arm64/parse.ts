@@ -21,7 +21,7 @@ function flowOf(mnemonic: string): Flow {
 /** How many operands come before the address, for an instruction that ends in one. */
 function addressPosition(mnemonic: string, text: string): number | null {
   if (/^(bl?|bc?\.\w\w)$/.test(mnemonic)) return 0;
-  if (/^(cbn?z|adrp?)$/.test(mnemonic)) return 1;
+  if (/^(cbn?z|adrp?)$/.test(mnemonic)) return text[0] === 'z' ? null : 1;
   if (/^tbn?z$/.test(mnemonic)) return 2;
   return /^(ldr|ldrsw|prfm)$/.test(mnemonic) && !/^[^,]*, ?\[/.test(text) ? 1 : null;
 }

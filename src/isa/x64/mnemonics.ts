@@ -11,9 +11,9 @@ const CONDITIONS = wordMap('z:e nz:ne c:b nae:b nc:ae nb:ae na:be nbe:a nge:l nl
 const CONDITIONAL = /^(j|set|cmov)(n?(?:[abgl]e?|[ceopsz])|p[eo])$/;
 
 export const ATT_NAMES = wordMap('cbtw:cbw cwtl:cwde cltq:cdqe cwtd:cwd cltd:cdq cqto:cqo lret:retf');
-const ALIASES = wordMap(
-  'movabs:mov sal:shl wait:fwait xlatb:xlat pushfq:pushf popfq:popf fucompi:fucomip fcompi:fcomip ud2a:ud2',
-);
+const ALIASES = wordMap(`
+  movabs:mov sal:shl wait:fwait xlatb:xlat pushfq:pushf popfq:popf fucompi:fucomip fcompi:fcomip ud2a:ud2
+  pcmpestri64:pcmpestriq pcmpestrm64:pcmpestrmq vpcmpestri64:vpcmpestriq vpcmpestrm64:vpcmpestrmq`);
 
 /** The mnemonics that take a size suffix in AT&T syntax, besides conditional moves. */
 const SUFFIXED = wordSet(`
@@ -21,7 +21,8 @@ const SUFFIXED = wordSet(`
   nop shl sal shr sar rol ror rcl rcr shld shrd bt bts btr btc bsf bsr bswap xchg xadd cmpxchg popcnt lzcnt tzcnt andn
   bextr blsi blsr blsmsk bzhi mulx pdep pext rorx sarx shlx shrx adcx adox movbe movnti crc32 rdrand rdseed in out
   cvtsi2ss cvtsi2sd vcvtsi2ss vcvtsi2sd vcvtsi2sh vcvtusi2ss vcvtusi2sd vcvtusi2sh cvtss2si cvtsd2si cvttss2si cvttsd2si
-  vcvtss2si vcvtsd2si vcvttss2si vcvttsd2si rdfsbase rdgsbase wrfsbase wrgsbase ptwrite`);
+  vcvtss2si vcvtsd2si vcvttss2si vcvttsd2si rdfsbase rdgsbase wrfsbase wrgsbase ptwrite xbegin fldenv fnstenv fnsave
+  frstor`);
 const X87_FLOAT = /^(f(?:ld|stp?|add|subr?|mul|divr?|comp?))([slt])?$/;
 const X87_INTEGER = /^(fi(?:ld|st|stt?p|add|subr?|mul|divr?|comp?))(s|ll?|q)?$/;
 /** Their register does not tell the size of their memory operand. */

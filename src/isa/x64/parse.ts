@@ -71,6 +71,8 @@ function stringOperation(word: string, written: string[], operands: Operand[]): 
 
 function sizeMemory(mnemonic: string, operands: Operand[], memory: MemoryOperand, suffixBytes: number | null): void {
   if (UNSIZED.test(mnemonic)) memory.bytes = null;
+  // LLVM names the size of the whole vector for a gather or scatter.
+  else if (memory.index?.kind === 'vector') memory.bytes = elementOf(mnemonic).bytes;
   else if (!memory.suffix?.includes('{1to')) memory.bytes ??= suffixBytes ?? impliedMemoryBytes(mnemonic, operands);
   else {
     memory.bytes ??= elementOf(mnemonic).bytes ?? 4;
@@ -93,6 +95,7 @@ function canonicalOperands(mnemonic: string, operands: Operand[]): Operand[] {
   if (!first) return operands;
   if (SHIFTS.has(mnemonic) && !second) return [first, { kind: 'immediate', value: 1n }];
   if (/^(p?blendv(b|p[sd])|sha256rnds2)$/.test(mnemonic)) return operands.slice(0, 2);
+  if (/^v?maskmov(q|dqu)$/.test(mnemonic)) return operands.slice(-2);
   if (second && (mnemonic === 'xchg' || mnemonic === 'test') && second.kind === 'memory') return [second, first];
   if (mnemonic === 'xchg' && first.kind === 'register' && second?.kind === 'register')
     return first.register.name < second.register.name ? operands : [second, first];
@@ -120,7 +123,7 @@ export function parseX64(text: string, syntax?: Syntax): Operation | null {
     written.push(prefix[1]!.toLowerCase());
     rest = rest.slice(prefix[0].length);
   }
-  const match = /^([a-z][a-z\d_]+)(?:,p[nt])?(?: (.*))?$/i.exec(rest);
+  const match = /^([a-z][a-z\d_]+)(?:,p[nt]|\.s)?(?: (.*))?$/i.exec(rest);
   if (!match) return null;
   const word = match[1]!.toLowerCase();
   const operandText = match[2] ?? '';

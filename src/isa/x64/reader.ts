@@ -27,7 +27,7 @@ interface Form {
 
 const forms: Form[] = [];
 const current = new iced.Instruction();
-let formatter: Iced.Formatter | undefined;
+let formatter: Iced.FastFormatter | undefined;
 
 function formOf(code: Iced.Code): Form {
   const mnemonic = iced.Mnemonic[current.mnemonic]!.toLowerCase();
@@ -48,15 +48,23 @@ function formOf(code: Iced.Code): Form {
   return /^F(ld|add|subr?|mul|divr?|comp?)_m\d\dfp$/.test(name) ? { ...form, relative: 'constant' } : form;
 }
 
-function newFormatter(): Iced.Formatter {
-  const created = new iced.Formatter(iced.FormatterSyntax.Intel);
-  created.memorySizeOptions = iced.MemorySizeOptions.Always;
+/** The library's other formatters drop the upper half of a 64-bit immediate. */
+function newFormatter(): Iced.FastFormatter {
+  const created = new iced.FastFormatter();
+  created.alwaysShowMemorySize = true;
   created.ripRelativeAddresses = true;
-  created.alwaysShowScale = true;
-  created.showBranchSize = false;
-  created.hexPrefix = '0x';
-  created.hexSuffix = '';
+  created.useHexPrefix = true;
   return created;
+}
+
+/** The text of the current instruction, as the parser reads it. */
+function currentText(): string {
+  formatter ??= newFormatter();
+  const text = formatter.format(current).replace(/(fpuenv|fpustate|mem)\d+ ptr /, '');
+  if (!text.includes(' bcst ')) return text;
+  // The registers of a narrowing conversion do not tell how many elements it broadcasts to.
+  const [, vectorBits, elementBits] = /m(\d+)b(\d+)/.exec(iced.Code[current.code]!)!;
+  return text.replace(']', `]{1to${Number(vectorBits) / Number(elementBits)}}`);
 }
 
 export const openX64Reader: OpenReader = (bytes, address) => {
@@ -94,8 +102,7 @@ export const openX64Reader: OpenReader = (bytes, address) => {
   function operation(offset: number): Operation {
     const { flow, kind, use, at } = step(offset);
     if (kind === 'invalid') return opaqueOperation('(bad)', '', 'trap');
-    formatter ??= newFormatter();
-    const text = formatter.format(current);
+    const text = currentText();
     let parsed = operations.get(text);
     if (!parsed) {
       const [mnemonic, ...rest] = text.split(' ');
