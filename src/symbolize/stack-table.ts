@@ -29,8 +29,8 @@ export function stackTableOf(tree: PairTable, tally: Tally, eventCount: number):
     rows[node] = row++;
   }
   tally.forEachStack((stack, event, count, weight) => {
-    table.weights[event]![rows[stack]!] = weight;
-    if (event === 0) table.samples[rows[stack]!] = count;
+    table.weights[event]![rows[stack]!]! += weight;
+    if (event === 0) table.samples[rows[stack]!]! += count;
   });
   return table;
 }

@@ -125,6 +125,11 @@ export class Symbolizer implements EventSink {
     this.#countSamples(Number.POSITIVE_INFINITY, time);
   }
 
+  /** For a file, which shows only at its end which events have samples: the profile's column for each event. */
+  arrangeEvents(columns: readonly number[]): void {
+    for (const tally of this.#tallies.values()) tally.columns = columns;
+  }
+
   threads(label: number): ThreadSamples[] {
     return threadSamples(this.#counted, this.#tallyOf(label));
   }

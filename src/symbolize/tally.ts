@@ -20,6 +20,8 @@ class Sums {
 
 /** The named samples of one profile. */
 export class Tally {
+  /** The profile's column for each event, where that is not its own index. Events may share one. */
+  columns: readonly number[] = [];
   readonly #hits = new Sums();
   readonly #stacks = new Sums();
 
@@ -32,14 +34,22 @@ export class Tally {
     const { keys, counts, weights } = this.#hits;
     for (let index = 0; index < keys.size; index++) {
       const key = keys.seconds[index]!;
-      visit(keys.firsts[index]!, Math.floor(key / MAX_EVENTS), key % MAX_EVENTS, counts[index]!, weights[index]!);
+      const event = key % MAX_EVENTS;
+      visit(
+        keys.firsts[index]!,
+        Math.floor(key / MAX_EVENTS),
+        this.columns[event] ?? event,
+        counts[index]!,
+        weights[index]!,
+      );
     }
   }
 
   forEachStack(visit: (stack: number, event: number, count: number, weight: number) => void): void {
     const { keys, counts, weights } = this.#stacks;
     for (let index = 0; index < keys.size; index++) {
-      visit(keys.firsts[index]!, keys.seconds[index]!, counts[index]!, weights[index]!);
+      const event = keys.seconds[index]!;
+      visit(keys.firsts[index]!, this.columns[event] ?? event, counts[index]!, weights[index]!);
     }
   }
 }

@@ -1,4 +1,4 @@
-/** The bits of `sample_type` that matter up to a sample's call chain. */
+/** The bits of `sample_type` that matter up to a sample's branch stack. */
 export const SAMPLE = {
   ip: 1 << 0,
   tid: 1 << 1,
@@ -10,6 +10,8 @@ export const SAMPLE = {
   cpu: 1 << 7,
   period: 1 << 8,
   streamId: 1 << 9,
+  raw: 1 << 10,
+  branchStack: 1 << 11,
   identifier: 1 << 16,
 } as const;
 
@@ -22,6 +24,9 @@ export interface RecordFormat {
   sampleIdAll: boolean;
   /** The period of samples that carry none. */
   period: number;
+  /** Threads that the sampled one starts get counters of their own. */
+  inherit?: boolean;
+  branchSampleType?: number;
 }
 
 /** Where an event's fields lie, in bytes; -1 for a field that it lacks. */
