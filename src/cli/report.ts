@@ -18,7 +18,7 @@ export function addReportCommand(program: Command): void {
   addLookupOptions(addOutputOptions(command, 'report')).action(runReport);
 }
 
-function filtered({ profiles, failures }: Report, glob: string): Report {
+export function filtered({ profiles, failures }: Report, glob: string): Report {
   const matches = globMatcher(glob);
   const kept = {
     profiles: profiles.filter(({ name, benchmark }) => matches(name) || (benchmark && matches(benchmark.method))),

@@ -114,7 +114,7 @@ export interface DiffRow extends AlignedRow {
 }
 
 /** Whether the row makes the two sides do different work. */
-export function isEdit({ change }: AlignedRow): boolean {
+export function isEdit({ change }: { change: Change }): boolean {
   return change === 'changed' || change === 'added' || change === 'removed';
 }
 

@@ -1,4 +1,7 @@
-import diffSequences from '@jest/diff-sequences';
+import library from '@jest/diff-sequences';
+
+// Its types describe the CommonJS build, whose default export is one level deeper.
+const diffSequences = library as unknown as typeof library.default;
 
 /** A position in each of two sequences. */
 export type Link = [base: number, next: number];

@@ -1,3 +1,4 @@
+import type { FailedCase } from '../../model/benchmark.ts';
 import {
   type Comparison,
   type Divergence,
@@ -53,6 +54,10 @@ export function pairSummaryOf(comparison: Comparison, pair: Pair, options: Selec
   };
 }
 
+export function failuresOf({ failures }: Comparison): FailedCase[] {
+  return failures.map(({ name, side, message }) => ({ name: `${name} (${side})`, message }));
+}
+
 function accountOf(pair: Pair, side: SideName, withPlatform: boolean): Line {
   const { profile, times } = pair[side]!;
   const { benchmark, events } = profile;
@@ -106,7 +111,7 @@ function findingText(pair: Pair, { kind, message, function: index, instructions,
   const format = costFormatOf(pair);
   return {
     kind,
-    share: typeof data.delta === 'number' ? signed(data.delta, format.text) + format.suffix : '',
+    share: typeof data.deltaNsPerOp === 'number' ? signed(data.deltaNsPerOp, format.text) + format.suffix : '',
     message,
     place: change ? shortName((change[side] ?? change).name) + place : '',
   };

@@ -1,0 +1,74 @@
+// Decides what stands on each line of a diff, before anything is padded to a width.
+import { rowsBetween } from '../../analysis/control-flow.ts';
+import { bothSides, type DiffRow, isEdit, SIDES, type SideName, type Sides } from '../../model/comparison.ts';
+import type { Scope } from '../../model/instruction.ts';
+import { foldRuns } from '../folding.ts';
+import { scopesLine } from '../scopes.ts';
+import { type Line, styled } from '../segments.ts';
+import type { DiffViewRow } from './rows.ts';
+import type { DiffSection } from './sections.ts';
+
+/** The rows whose base and new instruction share a line; they need not be one row. */
+export type Slot = Sides<number | null>;
+
+export type Item =
+  ({ kind: 'code' } & Slot) | ({ kind: 'text' } & Sides<Line>) | { kind: 'fold'; rows: readonly DiffRow[] };
+
+/** Arranges a run of rows that the sides do not share. */
+export type Arrangement = (run: Sides<number[]>) => Slot[];
+
+export const ABREAST: Arrangement = (run) =>
+  Array.from({ length: Math.max(run.base.length, run.new.length) }, (_, at) =>
+    bothSides((side) => run[side][at] ?? null),
+  );
+
+export const IN_TURN: Arrangement = (run) =>
+  SIDES.flatMap((side) => run[side].map((row) => ({ base: null, new: null, [side]: row })));
+
+export function itemsOf(
+  { change: { rows }, shown }: DiffSection,
+  viewOf: (row: number) => DiffViewRow,
+  arrange: Arrangement,
+): Item[] {
+  const items: Item[] = [];
+  const scopes = bothSides((): readonly Scope[] => []);
+  const say = (slot: Slot, of: (row: DiffViewRow, side: SideName) => Line): void => {
+    const texts = bothSides((side) => (slot[side] === null ? [] : of(viewOf(slot[side]), side)));
+    if (texts.base.length + texts.new.length > 0) items.push({ kind: 'text', ...texts });
+  };
+  /** Only edits say where they come from: a line for every change of scope would double the height. */
+  const sourceOf = (row: DiffViewRow, side: SideName): Line => {
+    const line = isEdit(row) ? scopesLine(row[side]!.scopes, scopes[side]) : [];
+    if (line.length > 0) scopes[side] = row[side]!.scopes;
+    return line;
+  };
+  const show = (span: number[]): void => {
+    for (const slot of slotsOf(rows, span, arrange)) {
+      say(slot, (row, side) => styled('dim', row[side]!.gapBefore ? '⋯ code that the file leaves out' : ''));
+      say(slot, (row, side) => row[side]!.caption);
+      say(slot, sourceOf);
+      items.push({ kind: 'code', ...slot });
+    }
+  };
+
+  for (const run of foldRuns(rows.length, (row) => shown?.has(row) ?? true)) {
+    if (run.folded) items.push({ kind: 'fold', rows: rows.slice(run.first, run.last + 1) });
+    else show(rowsBetween(run));
+  }
+  return items;
+}
+
+function slotsOf(rows: readonly DiffRow[], span: number[], arrange: Arrangement): Slot[] {
+  const parts: Slot[][] = [];
+  let run = bothSides((): number[] => []);
+  for (const row of span) {
+    const sides = SIDES.filter((side) => rows[row]![side] !== null);
+    if (sides.length === 1 || (arrange === IN_TURN && isEdit(rows[row]!))) {
+      for (const side of sides) run[side].push(row);
+    } else {
+      parts.push(arrange(run), [{ base: row, new: row }]);
+      run = bothSides(() => []);
+    }
+  }
+  return [...parts, arrange(run)].flat();
+}
