@@ -11,7 +11,7 @@ import type { Profile, SamplerKind } from '../model/profile.ts';
 import { RUNTIMES } from '../runtimes/index.ts';
 import { Symbolizer } from '../symbolize/symbolizer.ts';
 import { attachTo } from './attach.ts';
-import { chooseSampler } from './choose-sampler.ts';
+import { type Sampling, startSampling } from './choose-sampler.ts';
 import { requireProgram } from './find-program.ts';
 import { signalTree } from './process-group.ts';
 import type { Sampler } from './sampler.ts';
@@ -28,13 +28,14 @@ function makePrivateFolder(): string {
   }
 }
 
-async function startTarget(options: RecordingOptions, sampler: Sampler, folder: string): Promise<Target> {
-  if (typeof options.target === 'number') return attachTo(options.target, sampler, options.sampling);
+function targetStarter(options: RecordingOptions, folder: string): (sampler: Sampler) => Promise<Target> {
+  const { target, sampling } = options;
+  if (typeof target === 'number') return (sampler) => attachTo(target, sampler, sampling);
   const context = { folder, env: options.env ?? process.env, fullStacks: options.fullStacks ?? false };
   const variables = Object.assign({}, ...RUNTIMES.map((runtime) => runtime.environment?.(context)));
-  const launch = options.target({ folder, variables });
+  const launch = target({ folder, variables });
   requireProgram(launch);
-  return sampler.launch(launch, options.sampling);
+  return (sampler) => sampler.launch(launch, sampling);
 }
 
 /** The life of one recording: it moves the sampler's events to the symbolizer as they come. */
@@ -44,10 +45,10 @@ export class LiveRecording implements Recording {
   readonly stderr: Readable | null;
   readonly exited: Promise<Exit>;
   readonly sampler: SamplerKind;
+  readonly startedAt = now();
   readonly #sampler: Sampler;
   readonly #symbolizer: Symbolizer;
   readonly #folder: string;
-  readonly #startedAt = now();
   #timer: NodeJS.Timeout | undefined;
   #running = true;
   #failure: unknown = null;
@@ -59,18 +60,17 @@ export class LiveRecording implements Recording {
       symbols: options.symbols,
       sourceRoots: options.sourceRoots,
     });
-    const sampler = await chooseSampler(symbolizer, options);
     const folder = makePrivateFolder();
     try {
-      return new LiveRecording(await startTarget(options, sampler, folder), sampler, symbolizer, folder);
+      const sampling = await startSampling(symbolizer, options, targetStarter(options, folder));
+      return new LiveRecording(sampling, symbolizer, folder);
     } catch (error) {
-      await sampler.close();
       rmSync(folder, { recursive: true, force: true });
       throw error;
     }
   }
 
-  private constructor(target: Target, sampler: Sampler, symbolizer: Symbolizer, folder: string) {
+  private constructor({ target, sampler }: Sampling, symbolizer: Symbolizer, folder: string) {
     this.pid = target.pid;
     this.stdout = target.stdout;
     this.stderr = target.stderr;
@@ -153,15 +153,27 @@ export class LiveRecording implements Recording {
       cpu: cpuModel(),
       sampler: sampler.kind,
       events: sampler.events.map((event) => ({ ...event, samples: null, lost: null, throttled: null, total: null })),
-      durationNs: this.#symbolizer.windows.durationOf(label, this.#startedAt, endedAt),
+      durationNs: this.#symbolizer.windows.durationOf(label, this.startedAt, endedAt),
       kernelSampled: sampler.kernelSampled,
       notes: [...sampler.notes],
     };
-    return this.#symbolizer.profile(base, label, measured);
+    const profile = this.#symbolizer.profile(base, label, measured);
+    profile.notes.push(...notesOnLoss(profile));
+    return profile;
   }
 }
 
 function cpuModel(): string | null {
   const model = cpus()[0]?.model.trim();
   return model && model !== 'unknown' ? model : null;
+}
+
+function notesOnLoss({ sampler, events: [event] }: Profile): string[] {
+  const percent = (100 * event!.lost!) / (event!.lost! + event!.samples!);
+  if (!(percent >= 1)) return [];
+  const cause =
+    sampler === 'perf'
+      ? 'they came faster than hotasm could read them. Lower --frequency, or leave a CPU free.'
+      : 'threads ended before ptrace reached them, and their time is shown as unresolved. Perf events miss none.';
+  return [`${Math.round(percent)}% of the samples were lost: ${cause}`];
 }

@@ -97,7 +97,7 @@ export async function record(target: readonly string[] | number, options: Record
   });
   const name = attached ? `${threadName(target, target)} ${target}` : nameOf(target);
 
-  const startedAt = now();
+  const { startedAt } = recording;
   const elapsed = (): number => (now() - startedAt) / 1e9;
   const end = startedAt + (delay + duration) * 1e9;
   recording.keep({ pid: null, start: delay === 0 ? 0 : startedAt + delay * 1e9, end, label: 0 });
@@ -109,7 +109,7 @@ export async function record(target: readonly string[] | number, options: Record
   signal?.addEventListener('abort', abort);
   if (signal?.aborted) abort();
   const after = (seconds: number, act: () => void): NodeJS.Timeout =>
-    setTimeout(act, Math.min(seconds * 1000, LONGEST_TIMER));
+    setTimeout(act, Math.min(Math.max(0, seconds - elapsed()) * 1000, LONGEST_TIMER));
   const timers = [
     after(delay, () => recording.setSampling(true)),
     after(delay + duration, () => {

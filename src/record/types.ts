@@ -74,6 +74,8 @@ export interface Recorded {
 export interface Recording extends Target {
   readonly sampler: SamplerKind;
   readonly kernelSampled: boolean;
+  /** When the program was let go, or attached to. */
+  readonly startedAt: Time;
   /** Samples taken so far, kept or not. */
   readonly samples: number;
   /** Returns the time from which it holds. */

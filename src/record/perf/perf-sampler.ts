@@ -122,9 +122,7 @@ export class PerfSampler implements Sampler {
       closeSync(fd);
     }
     for (const ring of this.#rings.splice(0)) ring.close();
-    if (lostByTracker > 0) {
-      this.notes.push(`${lostByTracker} records of new code and threads were lost, so some code may be unresolved.`);
-    }
+    if (lostByTracker > 0) this.notes.push('Records of new code or threads were lost, so some code may be unresolved.');
   }
 
   /** Opens every event on one thread, and on the threads and processes that it will start. */

@@ -2,7 +2,13 @@ import { statusField } from '../../linux/processes.ts';
 import { readSetting } from '../../linux/settings.ts';
 import { HotasmError } from '../../model/errors.ts';
 
-function explain(code: string): { cause: string; remedy: string } {
+interface Explanation {
+  cause: string;
+  remedy: string;
+}
+
+/** Why `perf_event_open` failed with this code. */
+export function explainRefusal(code: string): Explanation {
   const paranoid = readSetting('kernel.perf_event_paranoid');
   if (code === 'EACCES' && paranoid !== null && paranoid > 2) {
     return {
@@ -25,14 +31,13 @@ function explain(code: string): { cause: string; remedy: string } {
   };
 }
 
-/** `perf_event_open` cannot be used here at all. */
+/** `perf_event_open` cannot be used here. */
 export class PerfRefused extends HotasmError {
   /** A clause: `kernel.perf_event_paranoid is 4`. */
   readonly reason: string;
   readonly remedy: string;
 
-  constructor(code: string) {
-    const { cause, remedy } = explain(code);
+  constructor({ cause, remedy }: Explanation) {
     super('failure', `perf_event_open is refused: ${cause}. ${remedy}`);
     this.reason = cause;
     this.remedy = remedy;

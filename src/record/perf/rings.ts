@@ -1,6 +1,6 @@
 import { SystemError } from '../../linux/libc.ts';
 import { PerfRing } from '../../linux/perf-ring.ts';
-import { HotasmError } from '../../model/errors.ts';
+import { PerfRefused } from './refusal.ts';
 
 /** At 4,999 Hz with deep stacks, this holds half a second of one CPU's samples. */
 const LARGEST_RING = 2 * 2 ** 20;
@@ -20,9 +20,8 @@ export function mapRings(fds: readonly number[]): { rings: PerfRing[]; bytes: nu
       if (!(error instanceof SystemError && ['EPERM', 'ENOMEM'].includes(error.code))) throw error;
     }
   }
-  throw new HotasmError(
-    'failure',
-    'Too little locked memory is left for the sample buffers. End your other profilers, raise ulimit -l, ' +
-      'or use --sampler ptrace.',
-  );
+  throw new PerfRefused({
+    cause: 'too little locked memory is left for its buffers',
+    remedy: 'End your other profilers, or raise ulimit -l.',
+  });
 }

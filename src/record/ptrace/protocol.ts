@@ -11,7 +11,7 @@ export interface TracerSetup {
   control: Int32Array;
 }
 
-type Reported = 'sample' | 'mapping' | 'fork' | 'name' | 'exit';
+type Reported = 'sample' | 'mapping' | 'fork' | 'name' | 'exit' | 'lost';
 
 /** A call of the sink, to be made on the thread that has it. */
 export type SinkCall = { [Method in Reported]: [Method, ...Parameters<EventSink[Method]>] }[Reported];

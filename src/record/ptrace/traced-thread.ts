@@ -6,6 +6,7 @@ import type { TracedProcess } from './traced-process.ts';
 
 /** Stopping a thread costs it a few microseconds of its own, which are no sign that it ran. */
 const LEAST_CPU_TIME = 30_000;
+const NOWHERE = Float64Array.of(0);
 
 /**
  * Samples one thread. Each sample weighs the CPU time that the thread has used since its last one, so that threads
@@ -45,13 +46,14 @@ export class TracedThread {
     return state?.runnable ?? false;
   }
 
-  /** Asks it to stop for a sample, unless it sleeps or has not run since its last one. */
-  interruptIfRunning(time: Time): void {
+  /** Asks it to stop for a sample, unless it sleeps, or has not run since its last one and `evenIfWaiting` is false. */
+  interruptIfRunning(time: Time, evenIfWaiting = false): void {
     if (this.#atInterrupt || !this.look(time)) return;
     this.activeAt = time;
     const schedule = this.#probe.schedule();
     const accounted = this.#accounted;
-    if (!schedule || (schedule.slices === accounted?.slices && schedule.cpuTime === accounted.cpuTime)) return;
+    const waited = schedule?.slices === accounted?.slices && schedule?.cpuTime === accounted?.cpuTime;
+    if (!schedule || (waited && !evenIfWaiting)) return;
     this.#atInterrupt = schedule;
     interrupt(this.tid);
   }
@@ -75,6 +77,19 @@ export class TracedThread {
     const time = now();
     const frames = process.walkStack(registers, time);
     this.#report(['sample', 0, this.pid, this.tid, time, cpuTime, frames, frames.length]);
+  }
+
+  /**
+   * No later sample can weigh an exiting thread's last stretch. If it ran in spells that the tracer should have caught,
+   * its time goes to no known code, which keeps the other shares true.
+   */
+  reportMissedTime(interval: Time): void {
+    const [schedule, accounted] = [this.#probe.schedule(), this.#accounted];
+    if (!schedule || !accounted) return;
+    const cpuTime = schedule.cpuTime - accounted.cpuTime;
+    if (cpuTime < interval * Math.max(3, (schedule.slices - accounted.slices) / 2)) return;
+    this.#report(['sample', 0, this.pid, this.tid, now(), cpuTime, NOWHERE, 1]);
+    this.#report(['lost', 0, Math.floor(cpuTime / interval)]);
   }
 
   close(): void {

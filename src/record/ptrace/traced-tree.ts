@@ -15,10 +15,13 @@ const SLEEPERS_PER_TICK = 8;
 export class TracedTree {
   readonly #threads = new Map<number, TracedThread>();
   readonly #processes = new Map<number, TracedProcess>();
+  readonly #interval: Time;
   readonly #report: (call: SinkCall) => void;
   #nextSleeper = 0;
 
-  constructor(report: (call: SinkCall) => void) {
+  /** `interval` is the mean time between samples. */
+  constructor(interval: Time, report: (call: SinkCall) => void) {
+    this.#interval = interval;
     this.#report = report;
   }
 
@@ -61,6 +64,11 @@ export class TracedTree {
     }
   }
 
+  /** For when the threads crowd the tracer off the CPU: those that are stopped leave room for it. */
+  interruptAllAwake(time: Time): void {
+    for (const thread of this.#threads.values()) thread.interruptIfRunning(time, true);
+  }
+
   /** Notes what happened to a thread, and lets it go on as it would have without a tracer. */
   handle(change: WaitResult, sampling: boolean): void {
     const { tid, signal } = change;
@@ -74,6 +82,7 @@ export class TracedTree {
     const plainStop = event === PTRACE_EVENT.stop && signal === SIGTRAP;
     if (process) {
       thread.stopped(process, sampling && plainStop);
+      if (event === PTRACE_EVENT.exit && sampling) thread.reportMissedTime(this.#interval);
       if (event === PTRACE_EVENT.exit && tid === process.pid) process.readMappings(now());
       if (event === PTRACE_EVENT.exec) {
         const time = now();

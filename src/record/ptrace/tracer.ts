@@ -10,10 +10,13 @@ import { CONTROL, type SinkCall, type TracerMessage, type TracerSetup } from './
 import { TracedTree } from './traced-tree.ts';
 
 const FLUSH_INTERVAL = 5e6;
+/** A tick that is this late shows that the tracer had to wait for a CPU. */
+const STARVED_AFTER = 10e6;
 
 const { pid, frequency, control } = workerData as TracerSetup;
 const calls: SinkCall[] = [];
-const tree = new TracedTree((call) => calls.push(call));
+const interval = 1e9 / frequency;
+const tree = new TracedTree(interval, (call) => calls.push(call));
 
 function post(message: TracerMessage): void {
   parentPort!.postMessage(message);
@@ -38,9 +41,10 @@ function trace(timer: WakeTimer): void {
     sampling = wanted;
 
     if (sampling && now() >= nextTick) {
-      tree.interruptRunningThreads(now());
+      if (now() > nextTick + STARVED_AFTER) tree.interruptAllAwake(now());
+      else tree.interruptRunningThreads(now());
       // The jitter keeps the samples from falling into step with the program's own rhythm.
-      nextTick = now() + ((0.5 + Math.random()) * 1e9) / frequency;
+      nextTick = now() + (0.5 + Math.random()) * interval;
     }
     if (now() >= nextFlush) {
       tree.readDueMappings(now());
