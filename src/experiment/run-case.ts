@@ -1,7 +1,9 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Command } from '../harnesses/harness.ts';
 import { PROBE_VARIABLE } from '../harnesses/messages.ts';
 import { blankProfile } from '../model/blank.ts';
+import { HotasmError } from '../model/errors.ts';
 import type { Profile } from '../model/profile.ts';
 import { startRecording } from '../record/recording.ts';
 import type { Recorded, Recording, SamplingOptions } from '../record/types.ts';
@@ -30,11 +32,10 @@ const FEW_SAMPLES = 100;
 
 function launch(
   benchmark: PreparedBenchmark,
-  benchmarkCase: BenchmarkCase,
+  { command, env: harnessEnv, cwd }: Command,
   folder: string,
-  { sampling, brief = false }: RunCaseOptions,
+  { sampling }: RunCaseOptions,
 ): Promise<Recording> {
-  const { command, env: harnessEnv, cwd } = benchmark.command(benchmarkCase, { folder, brief });
   // Whatever a killed runtime leaves in its temporary folder goes with ours.
   const TMPDIR = join(folder, 't');
   mkdirSync(TMPDIR);
@@ -88,8 +89,16 @@ export async function runCase(
   const { startCounting } = await import('../record/counters.ts');
   const folder = mkdtempSync(join(benchmark.folder, 'c'));
   try {
+    let command: Command;
+    try {
+      command = await benchmark.command(benchmarkCase, { folder, brief: options.brief ?? false });
+    } catch (error) {
+      if (options.signal?.aborted) return { profile: null, failure: null };
+      if (error instanceof HotasmError) return { profile: null, failure: error.message };
+      throw error;
+    }
     const pipes = await openProbePipes(folder);
-    const recording = await launch(benchmark, benchmarkCase, folder, options).catch((error) => {
+    const recording = await launch(benchmark, command, folder, options).catch((error) => {
       pipes.end();
       throw error;
     });

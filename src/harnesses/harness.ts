@@ -51,8 +51,8 @@ export interface Built {
   cases: BenchmarkCase[];
   /** Where its source files are, if its code names them by relative paths. */
   sourceRoots: string[];
-  /** Starts a fresh process that runs one case, and whose probe sends messages. */
-  command(benchmarkCase: BenchmarkCase, launch: CaseLaunch): Command;
+  /** Starts a fresh process that runs one case, and whose probe sends messages. Throws if that case cannot run. */
+  command(benchmarkCase: BenchmarkCase, launch: CaseLaunch): Command | Promise<Command>;
   /** The message in a line of that process's output, for what the harness prints and the probe cannot see. */
   readLine?(line: string): Message | null;
 }

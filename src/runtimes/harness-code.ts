@@ -5,7 +5,7 @@ const HARNESS_SYMBOLS = [
   // perfasm shortens packages to their initials.
   /\b(org[./]openjdk[./]jmh[./](infra|runner|logic|util)|o\.o\.j\.[irl])[./]/,
   // Our JavaScript loops, which V8 cannot inline a benchmark into, and the probes that run inside the other harnesses.
-  /\bhotasm(Loop|AsyncLoop)\b|\bHotasm(Probe|Executor)\b/,
+  /\bhotasm(Loop|AsyncLoop)\b|\bHotasm(Probe|Executor|Host)\b/,
 ];
 
 /** Whether this code belongs to a benchmark harness. JMH's `_jmhStub` does not: the benchmark is inlined into it. */

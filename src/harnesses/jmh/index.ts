@@ -1,3 +1,46 @@
-// PLACEHOLDER
-import type { Harness } from '../harness.ts';
-export const harness = {} as Harness;
+import { existsSync } from 'node:fs';
+import { basename, delimiter, dirname, join } from 'node:path';
+import type { Built, Harness, PrepareOptions } from '../harness.ts';
+import { nameCases, readListing, writeListing } from '../listing.ts';
+import { expandClasspath, resolveJmh } from './classpath.ts';
+import { compile } from './compile.ts';
+import { findJdk } from './jdk.ts';
+
+/** Where Maven and Gradle keep the source of a jar in target/ or build/libs/. */
+const USUAL_SOURCES = ['../src/main/java', '../../src/jmh/java', '../../src/main/java'];
+
+async function build(path: string, folder: string, options: PrepareOptions): Promise<Built> {
+  const { classpath: given, harnessArguments = [], runtimeFlags = [] } = options;
+  const jdk = findJdk(options);
+  const isJar = /\.jar$/i.test(path);
+  const libraries = given ? expandClasspath(given) : isJar ? [] : await resolveJmh(options);
+  const classpath = isJar ? [path, ...libraries] : libraries;
+  await compile(jdk, path, classpath, folder, options);
+  const host = (flags: readonly string[], task: readonly string[]): string[] => [
+    ...[jdk.java, ...flags, '-cp', [join(folder, 'classes'), ...classpath].join(delimiter)],
+    ...['HotasmHost', ...task, ...harnessArguments],
+  ];
+
+  const listing = join(folder, 'cases.json');
+  await writeListing(path, { command: host(['-XX:TieredStopAtLevel=1'], ['list', listing]) }, listing, options);
+  const listed = readListing(
+    listing,
+    `${basename(path)} has no @Benchmark method${harnessArguments.length > 0 ? ' that the arguments after -- select' : ''}.` +
+      (isJar ? " A jar must have been built with JMH's annotation processor." : ''),
+  );
+  return {
+    cases: nameCases(listed),
+    sourceRoots: isJar
+      ? USUAL_SOURCES.map((root) => join(dirname(path), root)).filter(existsSync)
+      : [join(folder, 'source')],
+    command: ({ index }, { folder: own, brief }) => ({
+      command: host(
+        // Java ignores TMPDIR.
+        [`-Djava.io.tmpdir=${own}`],
+        ['run', String(index), String(brief), String(runtimeFlags.length), ...runtimeFlags],
+      ),
+    }),
+  };
+}
+
+export const harness: Harness = { name: 'JMH', build };

@@ -36,7 +36,7 @@ export async function makeLoop(awaits: boolean): Promise<Loop> {
   for (let round = 0; round < 1000; round++) await loop(empties[round % empties.length]!, undefined, UNROLL + 1);
   return {
     empty: empties[0]!,
-    async time(run, input, operations) {
+    async time(run, input, operations): Promise<{ start: Time; end: Time }> {
       const start = now();
       const result = loop(run, input, operations);
       if (awaits) await result;

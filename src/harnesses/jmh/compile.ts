@@ -1,0 +1,67 @@
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, delimiter, dirname, join } from 'node:path';
+import { builtFile } from '../../model/built-file.ts';
+import { HotasmError } from '../../model/errors.ts';
+import { unlessFresh, withCacheFolder } from '../cache.ts';
+import type { PrepareOptions } from '../harness.ts';
+import { buildFailure } from '../source.ts';
+import { runTool } from '../tool.ts';
+import { JMH_JARS } from './classpath.ts';
+import { fingerprint, type Jdk } from './jdk.ts';
+import { javaSource } from './source.ts';
+
+const PROCESSOR = 'org.openjdk.jmh.generators.BenchmarkProcessor';
+const NO_JMH = new RegExp(`package org\\.openjdk\\.jmh\\.(runner|profile) does not exist|'${PROCESSOR}' not found`);
+const MAX_ERROR_LINES = 60;
+
+function filesOf(entry: string): string[] {
+  if (!statSync(entry).isDirectory()) return [entry];
+  const names = readdirSync(entry, { recursive: true, encoding: 'utf8' });
+  return [entry, ...names.filter((name) => name.endsWith('.class')).map((name) => join(entry, name))];
+}
+
+/**
+ * Compiles the probe, and the user's file if it is source. Leaves the classes in `folder`/classes and that source under
+ * `folder`/source.
+ */
+export async function compile(
+  { javac }: Jdk,
+  path: string,
+  classpath: readonly string[],
+  folder: string,
+  { signal, onStage }: PrepareOptions,
+): Promise<void> {
+  const assets = builtFile('assets/jmh');
+  const probe = readdirSync(assets).map((name) => join(assets, name));
+  const source = /\.java$/i.test(path) ? javaSource(path, new TextDecoder().decode(readFileSync(path))) : null;
+  const copy = join(folder, 'source', source?.file ?? '');
+  if (source) {
+    mkdirSync(dirname(copy), { recursive: true });
+    writeFileSync(copy, source.text);
+  }
+  const key = ['Java', javac, ...classpath, JSON.stringify(source)];
+  const inputs = [...fingerprint([javac, ...classpath.flatMap(filesOf)]), ...probe.map((file) => readFileSync(file))];
+  await withCacheFolder(key, signal, async (cache) => {
+    const classes = join(cache, 'classes');
+    await unlessFresh(join(cache, 'stamp'), inputs, async () => {
+      onStage?.('building');
+      rmSync(classes, { recursive: true, force: true });
+      mkdirSync(classes);
+      const { ok, output } = await runTool(
+        [
+          ...[javac, '-J-XX:TieredStopAtLevel=1', '-J-XX:+UseSerialGC', '-J-Duser.language=en', '-g', '-nowarn'],
+          ...['-encoding', 'UTF-8', '-d', classes, '-cp', classpath.join(delimiter), ...probe],
+          ...(source ? ['-processor', PROCESSOR, copy] : ['-proc:none']),
+        ],
+        { cwd: cache, signal },
+      );
+      if (ok) return;
+      if (NO_JMH.test(output)) {
+        const lacking = source ? '--classpath lacks JMH' : `${basename(path)} does not contain JMH`;
+        throw new HotasmError('input', `${lacking}. Give --classpath with the jars of ${JMH_JARS}.`);
+      }
+      throw buildFailure(path, output.replaceAll(copy, path).trim().split('\n').slice(0, MAX_ERROR_LINES).join('\n'));
+    });
+    cpSync(classes, join(folder, 'classes'), { recursive: true });
+  });
+}

@@ -1,0 +1,13 @@
+import { basename } from 'node:path';
+import { HotasmError } from '../model/errors.ts';
+
+/** Blanks the Markdown fences around code that was copied from a comment. Its lines keep their numbers. */
+export function withoutFences(source: string): string {
+  const text = source.trimEnd();
+  const opening = /^(\s*)```[\w#]*(?=[ \t]*\r?\n)/;
+  return opening.test(text) ? text.replace(opening, '$1').replace(/```$/, '') : source;
+}
+
+export function buildFailure(path: string, errors: string): HotasmError {
+  return new HotasmError('failure', `${basename(path)} does not build:\n${errors}`);
+}
