@@ -71,18 +71,22 @@ function eventsNamed(text: string): EventAccount[] {
 const SYMBOL_LINE = /^(.+)\(\) (\S.*)$/;
 // sum /usr/bin/sum [Percent: local period]    (the full-screen view)
 const TITLE = /^(.+?) (\/[^[]*|\[[^ \]]+\]) ?(?:\[Percent: (\w+) \w+\])?$/;
-// Percent│
-const COLUMN_TITLE = /^(Percent|Samples|Period) ?[^!-~]*$/;
-// 0000000000001149 <sum>:
-const FUNCTION_START = /^([0-9a-f]{8,16}) ?(?:<(.*)>)?>?:$/;
+// Percent│ push %rbp    The title stands in the column of the first line, where that has no samples.
+export const COLUMN_TITLE = /^(Percent|Samples|Period)(?![!-~]) ?/;
+// 0000000000001149 <sum>:    0x1149 <sum>:
+const FUNCTION_START = /^(?:0x|(?=[0-9a-f]{8}))([0-9a-f]{1,16}) ?(?:<(.*)>)?>?:$/;
+
+/** The file that the full-screen view saves starts with the function, and names the event on the next line. */
+export function readSavedHeader(previous: string, line: string): Header | null {
+  const event = /^Event: (.+)$/.exec(line)?.[1];
+  const named = event ? SYMBOL_LINE.exec(previous) : null;
+  return (
+    named && { ...blankHeader(), events: eventsNamed(event!), recording: event!, symbol: named[1]!, path: named[2]! }
+  );
+}
 
 /** Adds what a line between the header and the first instruction says. False when it is no such line. */
 export function readSubheader(header: Header, line: string, afterHeader: boolean): boolean {
-  const unit = COLUMN_TITLE.exec(line);
-  if (unit) {
-    header.unit = unit[1] as Unit;
-    return true;
-  }
   const start = FUNCTION_START.exec(line);
   if (start) {
     header.address = addressFromHex(start[1]!);
@@ -98,6 +102,9 @@ export function readSubheader(header: Header, line: string, afterHeader: boolean
   return named !== null || line.startsWith('Disassembly of section');
 }
 
-export function isFunctionStart(line: string): boolean {
-  return FUNCTION_START.test(line);
+/** Listings with no header are told apart by the full-screen view's title, or by objdump's own first line. */
+export function startsAnother(header: Header, line: string): boolean {
+  return (
+    (header.address !== null && FUNCTION_START.test(line)) || (header.symbol !== null && line.includes('[Percent: '))
+  );
 }

@@ -13,12 +13,15 @@ import { squeezed } from '../shared/lines.ts';
 import { type TextFile, type TextFormat, type TextReader, UnreadLines } from '../shared/reader.ts';
 import {
   blankHeader,
+  COLUMN_TITLE,
   type Header,
-  isFunctionStart,
   RECORDING_HEADER,
   readHeader,
+  readSavedHeader,
   readSubheader,
   STDIO_HEADER,
+  startsAnother,
+  type Unit,
 } from './headers.ts';
 import { functionOf, type PrintedListing } from './listing.ts';
 import { isJoined, splitJoined } from './rejoined.ts';
@@ -28,7 +31,7 @@ import { hasPercent, type Line, rowOf, STDIO_ROW, withoutSourceColumn } from './
 const SAMPLED_ROW =
   /(?:^| )\d{1,3}[.,]\d\d[^!-~]+(?:[0-9a-f]+:[^!-~]+)?[a-z][a-z0-9.]+ (?:[%$]\w|-?(?:0x\w+)?\(%|\w+ PTR |[a-z]+\d*(?:\.\w+)?, ?[a-z#[\d]|(?:r[a-z\d]{1,3}|e[a-z]{2})$)/;
 /** Blank rules, and the scroll bar and help line of the full-screen view. */
-const DECORATION = /^(?:-{4,}|```.*|Press 'h' for help.*)$|[ ▒◆]+$/;
+const DECORATION = /^(?:-{4,}>?|```.*|Press 'h' for help.*)$|(?<![ ▒◆])[ ▒◆]+$/;
 
 export const perfAnnotate: TextFormat = {
   recognises(line: string): boolean {
@@ -86,9 +89,11 @@ class AnnotateReader implements TextReader {
 
   #readLine(text: string, number: number): void {
     if (!text) return;
-    const header = readHeader(text);
+    const saved = readSavedHeader(this.#lines.at(-1)?.text ?? '', text);
+    if (saved) this.#lines.pop();
+    const header = saved ?? readHeader(text);
     const afterHeader = this.#afterHeader;
-    this.#afterHeader = header !== null && header.unit === null;
+    this.#afterHeader = header !== null && header.unit === null && !saved;
     if (header) {
       // What precedes the first header is the page or the shell session around the report.
       if (this.#header.recording === '' && this.#header.unit === null) this.#lines = [];
@@ -101,10 +106,12 @@ class AnnotateReader implements TextReader {
     else if (!this.#inSummary) this.#readBody(text, number, afterHeader);
   }
 
-  #readBody(text: string, number: number, afterHeader: boolean): void {
+  #readBody(line: string, number: number, afterHeader: boolean): void {
+    const title = this.#header.unit === null || this.#lines.length === 0 ? COLUMN_TITLE.exec(line) : null;
+    if (title) this.#header.unit = title[1] as Unit;
+    const text = line.slice(title?.[0].length);
     const content = withoutSourceColumn(text).replace(/^│ ?/, '');
-    // Listings with no headers are told apart by objdump's own first lines.
-    if (isFunctionStart(content) && this.#header.address !== null)
+    if (startsAnother(this.#header, content))
       this.#endListing({ ...this.#header, symbol: null, address: null, samples: null });
     if (!content || readSubheader(this.#header, content, afterHeader)) return;
     this.#file.countRow();
@@ -137,7 +144,7 @@ function profileOf(name: string, { listings, unread }: Recording, file: TextFile
   const named = listings[0]!.header.events;
   const columns = marked.reduce((most, { values }) => Math.max(most, values.length), named.length || 1);
   const events = Array.from({ length: columns }, (_, index) => named[index] ?? unnamedEvent(index));
-  const context = { assembly: file.assembly(arch), events: columns, unread, notes: [] };
+  const context = { assembly: file.assembly(arch), events: columns, unread, sources: file.sources, notes: [] };
   const functions = listings.flatMap((listing) => functionOf(listing, context) ?? []).sort(byHeat);
   if (functions.length === 0) return null;
   return {

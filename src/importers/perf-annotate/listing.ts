@@ -1,6 +1,8 @@
+import { isIndirect } from '../../isa/index.ts';
 import type { Address } from '../../model/address.ts';
 import type { Instruction } from '../../model/instruction.ts';
 import type { Func } from '../../model/profile.ts';
+import type { SourceFiles } from '../../symbolize/source-files.ts';
 import {
   type Assembly,
   aim,
@@ -26,6 +28,7 @@ export interface ListingContext {
   assembly: Assembly;
   events: number;
   unread: UnreadLines;
+  sources: SourceFiles | null;
   notes: string[];
 }
 
@@ -38,6 +41,8 @@ interface Entry {
 
 /** What objdump prints in place of code that it leaves out. */
 const GAP = '...';
+/** An instruction, whether or not it can be read, and no line of source. */
+const NAMES_REGISTER = /^[a-z][a-z\d.]+ (?:.*(?:%[a-z]{2}|WORD PTR |BYTE PTR )|[xw]\d\d?, |[vz]\d\d?\.)/;
 
 /** Null when the listing holds no instruction. */
 export function functionOf({ header, rows }: PrintedListing, context: ListingContext): Func | null {
@@ -76,8 +81,8 @@ export function functionOf({ header, rows }: PrintedListing, context: ListingCon
   };
 }
 
-function entriesOf(rows: readonly Row[], name: string, { assembly, unread }: ListingContext): Entry[] {
-  const source = new SourceTracker(name);
+function entriesOf(rows: readonly Row[], name: string, { assembly, unread, sources }: ListingContext): Entry[] {
+  const source = new SourceTracker(name, sources);
   const hasSource = rows.some(({ kind, text }) => kind !== 'instruction' && isSource(text));
   const entries: Entry[] = [];
   // Prose counts only once an instruction follows it: until then it may be the page around the listing.
@@ -85,12 +90,10 @@ function entriesOf(rows: readonly Row[], name: string, { assembly, unread }: Lis
   let gapBefore = false;
   for (const row of rows) {
     const [code, comment] = splitComment(row.text);
-    const statement =
-      row.kind === 'source' || !code || (isSource(code) && row.kind === 'either' && !code.includes('{k'))
-        ? null
-        : assembly.read(code);
+    const mayBeCode = row.kind === 'instruction' || (row.kind === 'either' && code !== '' && !isSource(code));
+    const statement = mayBeCode ? assembly.read(code) : null;
     if (row.text === GAP) gapBefore = true;
-    else if (!statement && row.kind !== 'instruction') {
+    else if (!statement && row.kind !== 'instruction' && !(mayBeCode && NAMES_REGISTER.test(code))) {
       if (hasSource || row.kind === 'source') source.read(row.text);
       else if (entries.length > 0 && row.text) prose.push(row);
     } else {
@@ -128,12 +131,16 @@ function aimBranches(
 ): Map<number, number> {
   const offsets = new Map<number, number>();
   entries.forEach(({ row, instruction, destination }, index) => {
+    // call *0x2f46(%rip) # 3fc0 <puts@GLIBC_2.2.5>
+    const callee = isIndirect(instruction) ? /<([^+]+)>$/.exec(splitComment(row.text)[1])?.[1] : undefined;
+    if (callee) instruction.target = identityOf(callee, '').name;
     if (!destination) return;
     let { number, symbol } = destination;
     // A function may be called `add` or `f`.
-    if (row.leaves && /^\S+ [a-f]{1,4}$/.test(row.text)) [number, symbol] = [null, row.text.split(' ')[1]!];
+    if (row.leaves && /^\S+ [a-f]{1,7}$/.test(row.text)) [number, symbol] = [null, row.text.split(' ')[1]!];
     const own = symbol === func.symbol;
-    const local = symbol === null && !row.leaves && instruction.flow !== 'call' && instruction.flow !== 'next';
+    const local =
+      symbol === null && number !== null && !row.leaves && instruction.flow !== 'call' && instruction.flow !== 'next';
     const offset = own ? destination.offset : local ? number! - func.base : null;
     if (offset !== null) offsets.set(index, offset);
     aim(instruction, offset === null || (own && number !== null) ? number : (func.address ?? 0) + offset);

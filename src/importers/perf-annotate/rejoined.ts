@@ -2,6 +2,7 @@ import { registerNamed } from '../../isa/index.ts';
 import type { Arch } from '../../model/operation.ts';
 import { PREFIX as ANY_PREFIX, archOf, startsWithDirectBranch } from '../shared/assembly.ts';
 import { RECORDING_HEADER, STDIO_HEADER } from './headers.ts';
+import { POSITION } from './source.ts';
 
 // … push rbp mov rbp,rsp 7.12 mov esi,eax ↓ je 107 …
 const SEVERAL_ROWS = /[a-z\])>] (?:\d{1,3}[.,]\d\d|[←-↓]|\d+ : [0-9a-f]+:) [a-z\d←-↓:]|\d [←-↓] [a-z].{0,200} [←-↓] /;
@@ -32,7 +33,7 @@ const STDIO_BREAK =
   / ?-{20,} ?|(?<!\d[.,]\d\d) (?=(?:\d+[.,]\d\d ){1,32}: [0-9a-f]+: |\d+ : [0-9a-f]+: )| (?=:(?: |$)(?![0-9a-f]+: ))/;
 
 // sum() /usr/bin/sum Percent Disassembly of section .text: 0000000000001149 <sum>:
-const SYMBOL_LINE = /^ ?(.{1,4000}?)\(\) ([/[.]\S*?|\S+\.\S*?|\w+)(?: ?(Percent|Samples|Period)\b| |$)/;
+const SYMBOL_LINE = /^ ?(.{1,4000}?)\(\) ([^ (]+?)(?: ?(Percent|Samples|Period)\b| |$)/;
 const SECTION = /^ ?Disassembly of section \S+ (?:([0-9a-f]{8,16}) ?(?:<.{0,4000}?>)?>?:)?/;
 /** Stands for the spaces inside the function's own symbol, which its jumps and calls may name. */
 const GLUE = '\0';
@@ -72,6 +73,11 @@ const WORD_TAKER = /^(?:dmb|dsb|bti|\.[a-z]+)$/;
 const UNFINISHED = /,$|^(?:[a-z]*word|t?byte|ptr|bcst|mul|ls[lr]|asr|ror|msl)$/i;
 const MAX_WORDS_IN_ROW = 200;
 
+/** The function or the line that objdump names before a run of instructions. */
+function isPlace(word: string): boolean {
+  return word.endsWith('():') || POSITION.test(word);
+}
+
 /** Finds the rows in the words of a `--stdio2` listing. An unsampled row starts with nothing but its mnemonic. */
 class RowSplitter {
   readonly #words: readonly string[];
@@ -88,6 +94,7 @@ class RowSplitter {
     const limit = Math.min(this.#words.length, start + MAX_WORDS_IN_ROW);
     let at = start;
     while (at < limit && this.#isMarker(at)) at++;
+    if (at === start && isPlace(this.#word(at))) return at + (this.#word(at + 1) === '(discriminator' ? 3 : 1);
     if (at === start && !this.#startsInstruction(at)) return this.#endOfProse(at + 1, limit);
     while (at + 1 < limit && PREFIX.test(this.#word(at)) && MNEMONIC.test(this.#word(at + 1))) at++;
     const first = this.#word(at++);
@@ -117,7 +124,7 @@ class RowSplitter {
 
   #isOperand(at: number): boolean {
     const word = this.#word(at);
-    if (this.#isMarker(at) || BARE.test(word)) return false;
+    if (this.#isMarker(at) || BARE.test(word) || isPlace(word)) return false;
     return /^[%$*#[({\d-]|,/.test(word) || UNFINISHED.test(word) || registerNamed(this.#arch, word) !== null;
   }
 
@@ -144,7 +151,7 @@ class RowSplitter {
   /** Of a symbol, a comment or source. */
   #endOfProse(from: number, limit: number): number {
     let at = from;
-    while (at < limit && !this.#isMarker(at) && !this.#startsInstruction(at)) at++;
+    while (at < limit && !this.#isMarker(at) && !this.#startsInstruction(at) && !isPlace(this.#word(at))) at++;
     return Math.min(at, limit);
   }
 }

@@ -36,9 +36,17 @@ export function sharesOf(header: Header, rows: readonly Row[], events: number): 
 
 /** What a column would add up to over the function, and over the recording. */
 function wholesOf(header: Header, sum: number, event: number): { local: number; total: number | null } {
-  const account = header.events[event];
-  if (header.unit === 'Period') return { local: sum, total: account?.total ?? null };
-  if (header.unit === 'Samples')
-    return { local: (event === 0 && header.samples) || sum, total: account?.samples ?? null };
-  return header.global ? { local: sum, total: 100 } : { local: 100, total: null };
+  const total = totalOf(header, event);
+  // With `--symbol`, perf's totals are of that function alone. Some versions print every global percentage as 0.
+  const known = total !== null && sum < total * 0.999 && (sum > 0 || event > 0);
+  if (header.unit === 'Percent' && !header.global) return { local: 100, total: null };
+  return { local: (header.unit === 'Samples' && event === 0 && header.samples) || sum, total: known ? total : null };
+}
+
+function totalOf({ unit, events }: Header, event: number): number | null {
+  return unit === 'Period'
+    ? (events[event]?.total ?? null)
+    : unit === 'Samples'
+      ? (events[event]?.samples ?? null)
+      : 100;
 }

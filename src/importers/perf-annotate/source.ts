@@ -1,8 +1,9 @@
 import type { Scope } from '../../model/instruction.ts';
+import type { SourceFiles } from '../../symbolize/source-files.ts';
 import { identityOf } from '../shared/identity.ts';
 
 // ././sum.c:12 (discriminator 2)
-const POSITION = /^([^ :]+(?: [^ :]+){0,8}\.[\w+]+):(\d+)(?: \(discriminator \d+\))?$/;
+export const POSITION = /^([^ :]+(?: [^ :]+){0,8}\.[\w+]+):(\d+)(?: \(discriminator \d+\))?$/;
 // weigh():
 const METHOD = /^(.+)\(\):$/;
 // // /src/quants.c:2339    (after an instruction, with --print-line)
@@ -10,7 +11,11 @@ const POSITION_COMMENT = /\/\/ ([^ :]+):(\d+)$/;
 
 /** Whether a line shows that its listing has source in it, and that its other prose is therefore source too. */
 export function isSource(text: string): boolean {
-  return /[;{}]$/.test(text) || POSITION.test(text) || METHOD.test(text);
+  return (
+    /(?:[;{]|(?<!\{(?:%?k\d|z|1to\d+|[a-z-]*sae)|\.\d*[bhsd])\})$/.test(text) ||
+    POSITION.test(text) ||
+    METHOD.test(text)
+  );
 }
 
 /**
@@ -19,10 +24,12 @@ export function isSource(text: string): boolean {
  */
 export class SourceTracker {
   readonly #function: Scope;
+  readonly #sources: SourceFiles | null;
   #scope: Scope;
   #chain: readonly Scope[] | null = [];
 
-  constructor(functionName: string) {
+  constructor(functionName: string, sources: SourceFiles | null) {
+    this.#sources = sources;
     this.#function = { method: functionName, file: null, line: null, bci: null, text: null };
     this.#scope = this.#function;
   }
@@ -46,10 +53,13 @@ export class SourceTracker {
     return this.#chain;
   }
 
-  #chainOf(scope: Scope): readonly Scope[] {
+  #chainOf(printed: Scope): readonly Scope[] {
+    const { file, line, text } = printed;
+    const scope = { ...printed, text: (file && line && this.#sources?.line(file, line)) || text };
     const outer = this.#function.method;
-    // perf may name a C++ function without the parameters that objdump prints.
-    if (scope.method === outer || scope.method.startsWith(`${outer}(`)) return [{ ...scope, method: outer }];
+    // Either may be named without its parameters or its namespace.
+    const [own, bare] = [outer, scope.method].map((name) => `.${name.split('(', 1)[0]}`);
+    if (own!.endsWith(bare!)) return [{ ...scope, method: outer }];
     return [scope, this.#function];
   }
 }

@@ -2,6 +2,7 @@ import { type Address, addressFromHex } from '../../model/address.ts';
 import type { Mark, Scope } from '../../model/instruction.ts';
 import { methodName } from '../../runtimes/hotspot/names.ts';
 import type { TextFile } from '../shared/reader.ts';
+import { TRAILING_GUTTER } from './region.ts';
 
 /** What the VM's comments say of one instruction. */
 export interface Remarks {
@@ -30,7 +31,7 @@ const MARKS: readonly [RegExp, Mark][] = [
   [/^\[Verified Entry Point\]/, 'entry'],
 ];
 /** A semicolon that starts a comment. Those in a descriptor or a string follow no space. */
-const SEPARATOR = /(?:^|[^!-~]+);/;
+const SEPARATOR = /(?<![!-~]);/;
 
 /** Reads comments. Inline chains repeat, so each is built once. */
 export class Comments {
@@ -47,7 +48,7 @@ export class Comments {
     const remarks: Remarks = { scopes: [], bytecode: null, marks, callee: null, destination: null };
     const levels: string[] = [];
     for (const piece of text.split(SEPARATOR)) {
-      const comment = piece.replace(/[ ←-╿]+$/, '').trim();
+      const comment = piece.replace(TRAILING_GUTTER, '').trim();
       if (comment.startsWith('- ')) levels.push(comment);
       else if (comment.startsWith('*')) remarks.bytecode = this.#file.keep(BYTECODE.exec(comment)![1]!.trim()) || null;
       else if (comment) {

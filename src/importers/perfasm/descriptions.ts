@@ -21,6 +21,8 @@ const RANGE = /^\[0x([0-9a-f]{1,16}):0x([0-9a-f]{1,16})\] in(?: |$)/;
 // c2, level 4, com.acme.Max::max, version 565 (423 bytes)
 const SIZE = / ?\((\d+) bytes\)$/;
 const SOURCE = /^(?:\w+, level \d+|runtime stub|[^ <]*?(?: \(deleted\))?)(?=,? |,?$)/;
+// tier 1, Copy.CopyN(int)
+const BEFORE_COMMA = /^(?:\w+ ){1,2}\w+(?=, )/;
 // vfprintf (libc-2.21.so)
 const IN_LIBRARY = /^(.*?) ?\(([^ ()]+)\)$/;
 
@@ -37,7 +39,7 @@ export function describe(text: string, sources: readonly string[], withSource: b
   const bytes = size ? Number(size[1]) : span;
   if (range || !withSource) return { ...describeOld(rest), bytes };
   const listed = sources.find((name) => rest.startsWith(name) && /^(?:, (?!level )| |$)/.test(rest.slice(name.length)));
-  const source = listed ?? SOURCE.exec(rest)?.[0] ?? '';
+  const source = listed ?? (sources.length === 0 ? BEFORE_COMMA.exec(rest)?.[0] : null) ?? SOURCE.exec(rest)?.[0] ?? '';
   return { source: source || UNKNOWN, name: rest.slice(source.length).replace(/^,? ?/, '') || '<unknown>', bytes };
 }
 

@@ -16,11 +16,15 @@ export interface Row {
 
 // ││↗ 0x00007fe418240c4c: vmovq %xmm0,%r9 ;*ladd    Arrows that lost their encoding may be any sign.
 export const ADDRESS_ROW = /^[^0-9A-Za-z;#<[]*0x([0-9a-f]{1,16}|\?+):(?: |$)/;
-const GUTTER = /^[^!-{}~]*(?:\?[^!-{}~]*)*/;
+const GUTTER = /^[^!->@-{}~]*/;
+/** Where line breaks were lost, a row ends in the arrows of the next. */
+export const TRAILING_GUTTER = /(?<![ ←-╿])[ ←-╿]+$/;
 // 48 89 fe movq %rdi, %rsi    (Zing)
 const RAW_BYTES = /^(?:[0-9a-f]{2} )+(?=[a-z(.])/;
+/** Not the semicolon of `lock; add` or of a descriptor. */
+const COMMENT_START = /(?<![!-~]);|;(?=\*| [-{])/;
 // 448b 5608 | 49bb 0000 | 0000 0800    (no hsdis)
-const HEX_DUMP = /^[0-9a-f]{2,8}(?: [0-9a-f]{2,8}| \|)*$/;
+const HEX_DUMP = /^(?:[0-9a-f]{4}){1,2}(?: [0-9a-f]{2,8}| \|)+$/;
 /** What the VM prints between instructions: headers, rules, its log's XML, and its tables of sections. */
 const VM_TEXT =
   /^(?:[#<[]|[-=]{4}|\.\.\.$|\d+\.\d+: |(?:Decoding|Compiled method|Loaded disassembler|Call tree|Encoded|ImmutableOopMap|Register\w*|Argument|OopMapSet|offset:|pc offsets?:) ?|\d+: caller_index|.*\[0x[0-9a-f]+, ?0x[0-9a-f]+[[\]])/;
@@ -64,10 +68,9 @@ export class RegionText {
     if (this.heading === null && this.rows.length === 0) this.#prose = [];
     this.close(unread);
     const text = address.input.slice(address[0].length);
-    const split = text.search(/(?<![a-z]);|;(?! [a-z])/);
-    const code = (split < 0 ? text : text.slice(0, split)).replace(/[ ←-╿]+$/, '').replace(RAW_BYTES, '');
-    if (HEX_DUMP.test(code) && /\d/.test(code.split(' ', 1)[0] + code.slice(-4)) && !/^(?:add|dec|adc) /.test(code))
-      this.notice = 'hex';
+    const split = text.search(COMMENT_START);
+    const code = (split < 0 ? text : text.slice(0, split)).replace(TRAILING_GUTTER, '').replace(RAW_BYTES, '');
+    if (HEX_DUMP.test(code)) this.notice = 'hex';
     // Without hsdis, and at the end of Zing's methods, an address may stand alone.
     if (!code && columns.values.length === 0) return false;
     this.rows.push({

@@ -71,7 +71,7 @@ function destinationOf(text: string): Destination {
   const offset = displaced?.[1] ?? '0';
   return {
     number: digits === undefined ? null : addressFromHex(digits),
-    symbol: symbol ? symbol.slice(0, displaced?.index) : null,
+    symbol: symbol && symbol !== '?' ? symbol.slice(0, displaced?.index) : null,
     offset: offset.startsWith('0x') ? addressFromHex(offset.slice(2)) : Number(offset),
   };
 }
@@ -110,12 +110,38 @@ export class Assembly {
     const known = this.#operations.get(slice);
     if (known !== undefined) return known;
     const text = detached(slice);
-    const parsed = parseOperation(this.arch, text);
+    const parsed = parseOperation(this.arch, text) ?? dataOf(text) ?? (this.arch === 'x64' ? withSymbol(text) : null);
     const syntax: Syntax = /[%$]/.test(text) ? 'att' : 'intel';
     const operation = parsed && { ...parsed, written: { mnemonic: MNEMONIC.exec(text)![0], syntax } };
     this.#operations.set(text, operation);
     return operation;
   }
+}
+
+// (bad)    .byte 0xf    data16    What a disassembler makes of data.
+const DATA = new RegExp(
+  String.raw`^(\((?:bad|unknown)\)|\.(?:byte|short|word|long|quad)|(?:${PREFIX.source})$)(?: (.*))?$`,
+);
+
+function dataOf(text: string): Operation | null {
+  const [, mnemonic, rest = ''] = DATA.exec(text) ?? [];
+  return mnemonic ? { ...unreadOperation(rest), mnemonic } : null;
+}
+
+// lea values.0,%r12    incl counter    `--stdio2` prints the symbol in place of a RIP-relative operand.
+const TAKES_SYMBOL =
+  /^((?:lock )?v?(?:mov|ad[cd]|sub|sbb|i?mul|p?(?:and|x?or|cmp)|u?comi|lea|test|xadd|xchg|b[st]|s[ah][lr]|(?=inc|dec))\w*) (.*)$/;
+const SYMBOL = /^[A-Za-z_.][\w.@$:]*(?:\+0x[0-9a-f]+)?$/;
+
+function withSymbol(text: string): Operation | null {
+  const [, mnemonic, written = ''] = TAKES_SYMBOL.exec(text) ?? [];
+  const parts = written.split(/, ?/);
+  const at = parts.findIndex((part) => SYMBOL.test(part) && !registerNamed('x64', part));
+  if (at < 0 || (parts.length === 1 && !/^(?:lock )?(?:inc|dec)[bwlq]?$/.test(mnemonic!))) return null;
+  const att = parts.length === 1 || /[%$]/.test(parts.toSpliced(at, 1).join());
+  const operation = parseOperation('x64', `${mnemonic} ${parts.with(at, att ? '(%rip)' : '[rip]').join()}`);
+  const symbol = { kind: 'modifier' as const, text: parts[at]! };
+  return operation && { ...operation, operands: operation.operands.map((it) => (it.kind === 'memory' ? symbol : it)) };
 }
 
 /** Stands in for a row that could not be read, so that it keeps its place and its samples. */
