@@ -4,6 +4,13 @@ import type { Line } from './segments.ts';
 export interface Jump {
   from: number;
   to: number;
+  /** Even if it goes backward, it closes no loop. */
+  outsideLoop?: boolean;
+}
+
+/** For `outsideLoop`, from the number of loops around each end. */
+export function leavesLoops(depthOfSource: number, depthOfTarget: number): boolean {
+  return depthOfTarget === 0 || depthOfSource < depthOfTarget;
 }
 
 /** All the jumps to one line from one side of it. Lane 0 is next to the code. */
@@ -13,19 +20,30 @@ export interface Arrow {
   top: number;
   bottom: number;
   backward: boolean;
+  /** It goes back to the top of a loop. */
+  loop: boolean;
   lane: number;
 }
 
-/** Kept free of forward jumps, so that loops always get their arrows. */
+/** Kept free of other jumps, so that loops always get their arrows. */
 const LOOP_LANES = 2;
 
 /** Puts short arrows inside long ones. Those that find no lane are left out. */
 export function layOutArrows(jumps: readonly Jump[], lineCount: number, laneCount: number): Arrow[] {
   const byTarget = new Map<number, Arrow>();
-  for (const { from, to } of jumps) {
+  for (const { from, to, outsideLoop } of jumps) {
     const backward = to <= from;
     const key = backward ? ~to : to;
-    const arrow = byTarget.get(key) ?? { sources: [], target: to, top: to, bottom: to, backward, lane: -1 };
+    const arrow = byTarget.get(key) ?? {
+      sources: [],
+      target: to,
+      top: to,
+      bottom: to,
+      backward,
+      loop: false,
+      lane: -1,
+    };
+    arrow.loop ||= backward && !outsideLoop;
     arrow.sources.push(from);
     arrow.top = Math.min(arrow.top, from);
     arrow.bottom = Math.max(arrow.bottom, from);
@@ -35,7 +53,7 @@ export function layOutArrows(jumps: readonly Jump[], lineCount: number, laneCoun
   const lanes = Array.from({ length: laneCount }, () => new Uint8Array(lineCount));
   const arrows = [...byTarget.values()].sort((a, b) => a.bottom - a.top - (b.bottom - b.top));
   for (const arrow of arrows) {
-    const usable = arrow.backward ? lanes : lanes.slice(0, -LOOP_LANES);
+    const usable = arrow.loop ? lanes : lanes.slice(0, -LOOP_LANES);
     arrow.lane = usable.findIndex((taken) => !taken.subarray(arrow.top, arrow.bottom + 1).includes(1));
     lanes[arrow.lane]?.fill(1, arrow.top, arrow.bottom + 1);
   }
@@ -55,11 +73,11 @@ export function drawArrows(arrows: readonly Arrow[], lineCount: number): Line[] 
   const sides = new Uint8Array(lineCount * width);
   const inLoop = new Uint8Array(lineCount * width);
   const targets = new Set(arrows.map(({ target }) => target));
-  for (const { sources, target, top, bottom, backward, lane } of arrows) {
+  for (const { sources, target, top, bottom, loop, lane } of arrows) {
     const column = width - 2 - lane;
     const connect = (line: number, at: number, to: number): void => {
       sides[line * width + at]! |= to;
-      inLoop[line * width + at]! |= Number(backward);
+      inLoop[line * width + at]! |= Number(loop);
     };
     for (let line = top; line <= bottom; line++)
       connect(line, column, (line > top ? UP : 0) | (line < bottom ? DOWN : 0));

@@ -2,6 +2,7 @@ import { controlFlowOf, loopAt, rowsBetween } from '../analysis/control-flow.ts'
 import { localPercents } from '../analysis/cost.ts';
 import type { Span } from '../analysis/regions.ts';
 import type { Instruction } from '../model/instruction.ts';
+import { formatPercent, plural } from './numbers.ts';
 
 /** A run of rows that are all shown or all folded. */
 export interface Run extends Span {
@@ -55,4 +56,9 @@ export function foldRuns(length: number, isShown: (row: number) => boolean): Run
     else runs.push({ first: row, last: row, folded });
   }
   return runs.map((run) => ({ ...run, folded: run.folded && run.last - run.first + 1 >= LEAST_FOLD }));
+}
+
+/** What a fold hides: `20 instructions, 1.4%`. */
+export function foldText(rows: number, percent: number | null): string {
+  return plural(rows, 'instruction') + (percent ? `, ${formatPercent(percent)}` : '');
 }

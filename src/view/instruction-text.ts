@@ -1,9 +1,8 @@
 import { jumpTargetOf } from '../analysis/blocks.ts';
-import { formatOperation } from '../isa/index.ts';
+import { formatConstant, formatOperation } from '../isa/index.ts';
 import type { Instruction, Mark } from '../model/instruction.ts';
-import type { Syntax, Token } from '../model/operation.ts';
-import { formatConstant } from './constants.ts';
-import { joined, type Line, padded, plain, styled } from './segments.ts';
+import type { Arch, Syntax, Token } from '../model/operation.ts';
+import { joined, type Line, padded, plain, styled, widthOf } from './segments.ts';
 
 /** A function's instructions with what it takes to print them. */
 export interface Code {
@@ -15,6 +14,8 @@ export interface Code {
 const MNEMONIC_WIDTH = 7;
 /** A longer mnemonic pushes its operands aside instead of widening the column for all. */
 const WIDEST_MNEMONIC = 11;
+/** A longer instruction pushes its remarks aside in the same way. */
+const WIDEST_CODE = 44;
 
 const MARKS: Record<Mark, string> = {
   'safepoint-poll': 'safepoint poll',
@@ -24,6 +25,10 @@ const MARKS: Record<Mark, string> = {
   'embedded-pointer': 'pointer',
   entry: 'entry',
 };
+
+function archOf(arch: string | null): Arch {
+  return arch === 'arm64' ? 'arm64' : 'x64';
+}
 
 /** What jumps call a row: its offset in hexadecimal, or `L` and its index where the offset is unknown. */
 export function labelOf(instructions: readonly Instruction[], row: number): string {
@@ -43,12 +48,17 @@ export function mnemonicWidthOf(instructions: readonly Instruction[]): number {
   );
 }
 
+/** The column in which the remarks of these instructions start. */
+export function codeWidthOf(lines: readonly Line[]): number {
+  return lines.map(widthOf).reduce((most, width) => (width > WIDEST_CODE ? most : Math.max(most, width)), 0);
+}
+
 /** The first token is the mnemonic. Jumps go to labels, and direct calls to names. */
 export function tokensOf({ arch, syntax, instructions }: Code, row: number): Token[] {
   const instruction = instructions[row]!;
   const jump = jumpTargetOf(instruction);
   const target = jump === null ? instruction.target : labelOf(instructions, jump);
-  return formatOperation(arch === 'arm64' ? 'arm64' : 'x64', instruction, { syntax, target });
+  return formatOperation(archOf(arch), instruction, { syntax, target });
 }
 
 /** An instruction with its operands in a column of their own. */
@@ -60,13 +70,14 @@ export function codeLine(code: Code, row: number, mnemonicWidth = MNEMONIC_WIDTH
 }
 
 /** What the operands do not say: the callee behind a cell or register, a constant's value, marks and bytecode. */
-export function remarksLine(instructions: readonly Instruction[], row: number): Line {
-  const { target, operands, constant, mnemonic, marks, bytecode } = instructions[row]!;
+export function remarksLine({ arch, instructions }: Code, row: number): Line {
+  const instruction = instructions[row]!;
+  const { target, operands, constant, marks, bytecode } = instruction;
   const named = operands.some(({ kind }) => kind === 'address');
   const repeated = bytecode === instructions[row - 1]?.bytecode;
   return joined([
     styled('target', target && !named ? `→ ${target}` : ''),
-    styled('number', constant?.length ? `= ${formatConstant(constant, mnemonic)}` : ''),
+    styled('number', constant?.length ? `= ${formatConstant(archOf(arch), instruction, constant)}` : ''),
     ...marks.map((mark) => styled('loop', MARKS[mark])),
     styled('comment', repeated ? '' : (bytecode ?? '')),
   ]);

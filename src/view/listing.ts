@@ -6,17 +6,17 @@
 //     0.2%   0.14            ╭▶ 40  mov     eax, r8d
 //    73.9%  52.80  ████████  │  47  mov     byte [rcx+rax], dl
 import { jumpTargetOf } from '../analysis/blocks.ts';
-import { controlFlowOf, rowsBetween } from '../analysis/control-flow.ts';
+import { controlFlowOf, loopAt, rowsBetween } from '../analysis/control-flow.ts';
 import { costOf, hasOnlyLocalShares, localPercents, weightOf } from '../analysis/cost.ts';
 import type { Scope } from '../model/instruction.ts';
-import { drawArrows, type Jump, layOutArrows } from './arrows.ts';
-import { foldRuns } from './folding.ts';
+import { drawArrows, type Jump, layOutArrows, leavesLoops } from './arrows.ts';
+import { foldRuns, foldText } from './folding.ts';
 import { digitsFor, heatBar, heatStyle } from './heat.ts';
-import { type Code, codeLine, labelsOf, mnemonicWidthOf, remarksLine } from './instruction-text.ts';
+import { type Code, codeLine, codeWidthOf, labelsOf, mnemonicWidthOf, remarksLine } from './instruction-text.ts';
 import { loopCaptions } from './loop-captions.ts';
-import { formatPercent, formatScaled, plural, type TimeScale } from './numbers.ts';
+import { formatPercent, formatScaled, type TimeScale } from './numbers.ts';
 import { scopesLine } from './scopes.ts';
-import { joined, type Line, padded, plain, styled, widthOf } from './segments.ts';
+import { joined, type Line, padded, plain, styled } from './segments.ts';
 import { BARS, left, right, tableLines, tableOf } from './table.ts';
 
 export interface ListingOptions {
@@ -33,8 +33,6 @@ export interface ListingOptions {
 type Item = { row: number } | { row: null; text: Line };
 
 const LANES = 6;
-/** A longer instruction pushes its remarks aside instead of widening the column for all. */
-const WIDEST_CODE = 44;
 
 export function listingLines(code: Code, options: ListingOptions): Line[] {
   const { instructions } = code;
@@ -47,10 +45,10 @@ export function listingLines(code: Code, options: ListingOptions): Line[] {
   const labelWidth = most((row) => labels[row]!.length);
   const mnemonicWidth = mnemonicWidthOf(rows.map((row) => instructions[row]!));
   const texts = new Map(rows.map((row) => [row, codeLine(code, row, mnemonicWidth)]));
-  const codeWidth = most((row) => (widthOf(texts.get(row)!) > WIDEST_CODE ? 0 : widthOf(texts.get(row)!)));
+  const codeWidth = codeWidthOf([...texts.values()]);
   const instructionLine = (row: number): Line => {
     const note = options.notes.get(row);
-    const remarks = joined([remarksLine(instructions, row), styled('note', note ? `◂ ${note}` : '')], plain('  '));
+    const remarks = joined([remarksLine(code, row), styled('note', note ? `◂ ${note}` : '')], plain('  '));
     return [
       ...padded(styled(targets.has(row) ? 'target' : 'dim', labels[row]!), labelWidth, 'right'),
       ...plain('  '),
@@ -100,8 +98,7 @@ function itemsOf({ instructions }: Code, { shown, scale }: ListingOptions): Item
     const rows = rowsBetween(run);
     if (run.folded) {
       const { ofTotal, ofFunction } = costOf(instructions, rows);
-      const percent = ofTotal ?? ofFunction;
-      say(styled('dim', `⋯ ${plural(rows.length, 'instruction')}${percent ? `, ${formatPercent(percent)}` : ''}`));
+      say(styled('dim', `⋯ ${foldText(rows.length, ofTotal ?? ofFunction)}`));
       continue;
     }
     for (const row of rows) {
@@ -120,9 +117,11 @@ function itemsOf({ instructions }: Code, { shown, scale }: ListingOptions): Item
 function guttersOf({ instructions }: Code, items: readonly Item[]): Line[] {
   const lineOf = new Map(items.map(({ row }, line) => [row, line]));
   const targets = items.map(({ row }) => (row === null ? null : jumpTargetOf(instructions[row]!)));
-  const jumps = targets.flatMap((target, from): Jump[] =>
-    target !== null && lineOf.has(target) ? [{ from, to: lineOf.get(target)! }] : [],
-  );
+  const depthOf = (row: number): number => loopAt(controlFlowOf(instructions), row)?.depth ?? 0;
+  const jumps = targets.flatMap((target, from): Jump[] => {
+    if (target === null || !lineOf.has(target)) return [];
+    return [{ from, to: lineOf.get(target)!, outsideLoop: leavesLoops(depthOf(items[from]!.row!), depthOf(target)) }];
+  });
   const gutters = drawArrows(layOutArrows(jumps, items.length, LANES), items.length);
   targets.forEach((target, line) => {
     const tip = gutters[line]!.at(-1)!;

@@ -15,8 +15,9 @@ import { rowNotes } from './summary/findings.ts';
 export interface Section {
   heading: Line;
   function: number;
-  /** Where it starts. */
+  /** Its first and last instruction. */
   row: number;
+  last: number;
   /** Decodes the function. */
   lines(): Line[];
 }
@@ -57,7 +58,13 @@ export function sectionsOf(profile: Profile, findings: readonly Finding[], optio
     return listed.map((index) => {
       const func = profile.functions[index]!;
       const heading = headingOf(func, formatPercent(func.percents[0]), func.nsPerOp, scale);
-      return { heading, function: index, row: 0, lines: () => linesOf(index, null, ROWS.function) };
+      return {
+        heading,
+        function: index,
+        row: 0,
+        last: Number.MAX_SAFE_INTEGER,
+        lines: () => linesOf(index, null, ROWS.function),
+      };
     });
   }
   return mainRegions(profile).map((region, rank) => {
@@ -69,6 +76,7 @@ export function sectionsOf(profile: Profile, findings: readonly Finding[], optio
       heading: joined([styled('dim', `Region ${rank + 1}`), headingOf(func, share, region.nsPerOp, scale)]),
       function: region.function,
       row: region.first,
+      last: region.last,
       lines: () => linesOf(region.function, region, budget),
     };
   });

@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { builtFile } from '../../model/built-file.ts';
-import type { Page } from '../../view/page/types.ts';
-import { printable, printableLines } from '../../view/printable.ts';
+import type { ComparisonPage } from '../../view/page/comparison-types.ts';
+import type { ReportPage } from '../../view/page/types.ts';
+import { printable } from '../../view/printable.ts';
 
 function hashSource(text: string): string {
   return `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
@@ -13,10 +14,10 @@ function hashSource(text: string): string {
  * One file with the viewer and its data. The data is compressed and in base 64, so no text in it can end its element,
  * and the policy lets the page run only its own script and load nothing.
  */
-export function documentOf(title: string, page: Page): string {
+export function documentOf(title: string, page: ReportPage | ComparisonPage): string {
   const script = readFileSync(builtFile('viewer.js'), 'utf8');
   const style = readFileSync(builtFile('viewer.css'), 'utf8');
-  const json = JSON.stringify(page, (_key, value) => (typeof value === 'string' ? printableLines(value) : value));
+  const json = JSON.stringify(page, (_key, value) => (typeof value === 'string' ? printable(value) : value));
   const policy = `default-src 'none'; script-src ${hashSource(script)}; style-src ${hashSource(style)}; img-src data:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en">

@@ -1,7 +1,7 @@
 // The rows of one function's diff, for any front end. Rows are numbered as in `FunctionChange.rows`.
 import { jumpTargetOf } from '../../analysis/blocks.ts';
-import { controlFlowOf } from '../../analysis/control-flow.ts';
 import { localPercents } from '../../analysis/cost.ts';
+import { isPadding } from '../../isa/facts.ts';
 import {
   bothSides,
   type Change,
@@ -15,8 +15,6 @@ import type { Scope } from '../../model/instruction.ts';
 import type { Syntax } from '../../model/operation.ts';
 import { heatStyle } from '../heat.ts';
 import { codeLine, labelsOf, mnemonicWidthOf, remarksLine } from '../instruction-text.ts';
-import { loopCaptions } from '../loop-captions.ts';
-import { timeScaleFor } from '../numbers.ts';
 import { type Line, styled } from '../segments.ts';
 import { costFormatOf, deltaLine } from './costs.ts';
 
@@ -31,8 +29,6 @@ export interface DiffCell {
   heat: number;
   /** The row that it jumps to. */
   jump: number | null;
-  /** Describes the loop that is entered here. */
-  caption: Line;
   scopes: readonly Scope[];
   gapBefore: boolean;
 }
@@ -84,20 +80,17 @@ function cellsOf(pair: Pair, change: FunctionChange, side: SideName, syntax: Syn
   const heats = localPercents(instructions);
   const mnemonicWidth = mnemonicWidthOf(instructions.filter((_, index) => heats[index]! > 0));
   const rowOf = rowsByInstruction(change.rows, side);
-  const scale = pair.unit === 'ns' ? timeScaleFor(format.total) : null;
-  const captions = loopCaptions(instructions, controlFlowOf(instructions), scale);
   return (row) => {
     const { [side]: index, cost } = change.rows[row]!;
     if (index === null) return null;
     const instruction = instructions[index]!;
     return {
       label: labels[index]!,
-      code: codeLine(code, index, mnemonicWidth),
-      remarks: remarksLine(instructions, index),
+      code: isPadding(instruction) ? styled('dim', instruction.mnemonic) : codeLine(code, index, mnemonicWidth),
+      remarks: remarksLine(code, index),
       cost: styled(heatStyle(heats[index]!), cost[side] ? format.text(cost[side]) : ''),
       heat: heats[index]!,
       jump: rowOf[jumpTargetOf(instruction) ?? -1] ?? null,
-      caption: captions.get(index) ?? [],
       scopes: instruction.scopes,
       gapBefore: instruction.gapBefore,
     };

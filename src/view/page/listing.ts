@@ -1,14 +1,13 @@
 import { jumpTargetOf } from '../../analysis/blocks.ts';
 import { controlFlowOf, loopAt } from '../../analysis/control-flow.ts';
 import { hasOnlyLocalShares, localPercents, weightOf } from '../../analysis/cost.ts';
-import type { Scope } from '../../model/instruction.ts';
 import { warmRows } from '../folding.ts';
-import { type Code, codeLine, labelsOf, mnemonicWidthOf, remarksLine } from '../instruction-text.ts';
+import { type Code, codeLine, codeWidthOf, labelsOf, mnemonicWidthOf, remarksLine } from '../instruction-text.ts';
 import { loopCaptions } from '../loop-captions.ts';
-import { placeOf } from '../names.ts';
 import type { TimeScale } from '../numbers.ts';
-import { type Line, type Segment, textOf } from '../segments.ts';
-import type { PageListing, PageRow, PageScope } from './types.ts';
+import { textOf } from '../segments.ts';
+import { rounded, TextPool } from './texts.ts';
+import type { PageListing, PageRow } from './types.ts';
 
 export interface ListingContext {
   scale: TimeScale | null;
@@ -16,22 +15,6 @@ export interface ListingContext {
   /** The functions that calls can lead to, by name. */
   callees: ReadonlyMap<string, number>;
   unfolded: boolean;
-}
-
-/** Gives each distinct value one index. */
-class Interned<T> {
-  readonly values: T[] = [];
-  private readonly indices = new Map<string, number>();
-
-  indexOf(key: string, value: T): number {
-    if (!this.indices.has(key)) this.indices.set(key, this.values.push(value) - 1);
-    return this.indices.get(key)!;
-  }
-}
-
-/** Digits that nobody reads only make the page larger. */
-export function rounded(value: number): number {
-  return Number(value.toPrecision(5));
 }
 
 export function pageListingOf(code: Code, { scale, notes, callees, unfolded }: ListingContext): PageListing {
@@ -42,28 +25,16 @@ export function pageListingOf(code: Code, { scale, notes, callees, unfolded }: L
   const warm = warmRows(instructions, { first: 0, last: instructions.length - 1 }, Infinity);
   const labels = labelsOf(instructions);
   const mnemonicWidth = mnemonicWidthOf([...warm].map((row) => instructions[row]!));
-  const segments = new Interned<Segment>();
-  const chains = new Interned<PageScope[]>();
-  const indicesOf = (line: Line): number[] =>
-    line.map((segment) => segments.indexOf(`${segment.style} ${segment.text}`, segment));
-  const chainOf = (scopes: readonly Scope[]): number => {
-    const chain = scopes.map((scope) => ({
-      place: placeOf(scope),
-      method: scope.method,
-      file: scope.file,
-      text: scope.text,
-    }));
-    return chains.indexOf(chain.map(({ method, place }) => method + place).join('\n'), chain);
-  };
+  const codes = instructions.map((_, row) => codeLine(code, row, mnemonicWidth));
+  const pool = new TextPool();
 
   const rows = instructions.map((instruction, row): PageRow => {
     const shares = instruction.shares.map((_, event) => rounded(weightOf(instruction, event)));
-    const remarks = remarksLine(instructions, row);
     const jump = jumpTargetOf(instruction) ?? undefined;
     return {
       label: labels[row]!,
-      code: indicesOf(codeLine(code, row, mnemonicWidth)),
-      remarks: remarks.length > 0 ? indicesOf(remarks) : undefined,
+      code: pool.line(codes[row]!)!,
+      remarks: pool.line(remarksLine(code, row)),
       shares: shares.some(Boolean) ? shares : undefined,
       heat: rounded(heats[row]!) || undefined,
       nsPerOp: rounded(instruction.nsPerOp ?? 0) || undefined,
@@ -71,11 +42,12 @@ export function pageListingOf(code: Code, { scale, notes, callees, unfolded }: L
       callee: jump === undefined && instruction.target ? callees.get(instruction.target) : undefined,
       depth: loopAt(flow, row)?.depth,
       caption: textOf(captions.get(row) ?? []) || undefined,
-      chain: instruction.scopes.length > 0 ? chainOf(instruction.scopes) : undefined,
+      chain: pool.chain(instruction.scopes),
       note: notes.get(row),
       gapBefore: instruction.gapBefore || undefined,
       warm: unfolded || warm.size === 0 || warm.has(row) || undefined,
     };
   });
-  return { segments: segments.values, chains: chains.values, rows, local: hasOnlyLocalShares(instructions) };
+  const codeWidth = codeWidthOf(codes.filter((_, row) => rows[row]!.warm));
+  return { ...pool.texts, rows, codeWidth, local: hasOnlyLocalShares(instructions) };
 }

@@ -1,7 +1,7 @@
 import { findingsOf } from '../../analysis/findings/index.ts';
 import { inclusivePercents } from '../../analysis/inclusive.ts';
 import { isSampled, shownFunctions } from '../../analysis/selection.ts';
-import type { Timing } from '../../model/benchmark.ts';
+import type { FailedCase, Timing } from '../../model/benchmark.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Profile, Report } from '../../model/profile.ts';
 import type { ReportOptions } from '../../model/report-options.ts';
@@ -13,8 +13,9 @@ import { casesTable } from '../summary/cases.ts';
 import { findingText, isListed, mainFindings, rowNotes } from '../summary/findings.ts';
 import { profilesShown, summaryOf } from '../summary/index.ts';
 import { flameOf } from './flame.ts';
-import { pageListingOf, rounded } from './listing.ts';
-import type { Estimate, PageFunction, PageProfile, ReportPage } from './types.ts';
+import { pageListingOf } from './listing.ts';
+import { rounded } from './texts.ts';
+import type { Estimate, PageFailure, PageFunction, PageProfile, ReportPage } from './types.ts';
 
 /** Beyond the functions that any report shows, a page takes the next hottest until it has this many instructions. */
 const SPARE_INSTRUCTIONS = 12_000;
@@ -25,8 +26,12 @@ export function reportPageOf(report: Report, options: ReportOptions): ReportPage
     kind: 'report',
     cases: casesTable(profiles),
     profiles: profiles.map((profile) => pageProfileOf(profile, options, SPARE_INSTRUCTIONS / profiles.length)),
-    failures: report.failures,
+    failures: report.failures.map(pageFailureOf),
   };
+}
+
+export function pageFailureOf({ name, message }: FailedCase): PageFailure {
+  return { name, lines: message.trimEnd().split(/\r?\n/) };
 }
 
 function estimateOf(timing: Timing): Estimate {

@@ -1,5 +1,4 @@
 // What the HTML report hands to the viewer: plain JSON, with all analysis and wording done.
-import type { FailedCase } from '../../model/benchmark.ts';
 import type { CodeRole } from '../../model/profile.ts';
 import type { TimeScale } from '../numbers.ts';
 import type { Line, Segment } from '../segments.ts';
@@ -7,13 +6,16 @@ import type { FindingText } from '../summary/findings.ts';
 import type { Summary } from '../summary/index.ts';
 import type { Table } from '../table.ts';
 
-export type Page = ReportPage;
-
 export interface ReportPage {
   kind: 'report';
   cases: Table;
   profiles: PageProfile[];
-  failures: FailedCase[];
+  failures: PageFailure[];
+}
+
+export interface PageFailure {
+  name: string;
+  lines: string[];
 }
 
 /** A value with its interval, to plot. */
@@ -29,7 +31,7 @@ export interface PageProfile extends Omit<Summary, 'findings'> {
   events: string[];
   scale: TimeScale | null;
   findings: PageFinding[];
-  regions: { heading: Line; function: number; row: number }[];
+  regions: { heading: Line; function: number; row: number; last: number }[];
   /** By the profile's own indices. */
   allFunctions: PageFunction[];
   /** The indices of those that the function table lists. */
@@ -59,46 +61,57 @@ export interface PageFunction {
   listing: PageListing | 'omitted' | null;
 }
 
-export interface PageListing {
-  /** What the rows' `code` and `remarks` index. */
+/** What a function's rows index. */
+export interface Texts {
   segments: Segment[];
-  /** What the rows' `chain` indexes: inline chains, innermost first. */
+  /** Inline chains, innermost first. */
   chains: PageScope[][];
-  rows: PageRow[];
-  /** The shares are of the function, not of the profile. */
-  local: boolean;
 }
 
 export interface PageScope {
   place: string;
   method: string;
   file: string | null;
-  text: string | null;
+  text: string;
 }
 
-/** Most rows have few of these, so what does not apply is left out. */
-export interface PageRow {
-  label: string;
-  code: number[];
-  remarks?: number[];
-  /** One for each event. */
-  shares?: number[];
+export interface PageListing extends Texts {
+  rows: PageRow[];
+  /** The characters that most instructions fit in. */
+  codeWidth: number;
+  /** The shares are of the function, not of the profile. */
+  local: boolean;
+}
+
+/** What a listing's rows and a diff's have in common. Here and below, what does not apply is left out. */
+export interface CodeRow {
   /** Its percentage of the listing. */
   heat?: number;
-  nsPerOp?: number;
-  /** The row that it jumps to. */
-  jump?: number;
-  /** The function that it calls. */
-  callee?: number;
   /** How many loops hold it. */
   depth?: number;
-  /** Describes the loop that is entered here. */
+  /** Describes the loop that begins here. */
   caption?: string;
-  chain?: number;
-  note?: string;
   gapBefore?: true;
   /** It is shown before anything is unfolded. */
   warm?: true;
+}
+
+export interface PageInstruction {
+  label: string;
+  code: number[];
+  remarks?: number[];
+  /** The row that it jumps to. */
+  jump?: number;
+  chain?: number;
+  note?: string;
+}
+
+export interface PageRow extends CodeRow, PageInstruction {
+  /** One for each event. */
+  shares?: number[];
+  nsPerOp?: number;
+  /** The function that it calls. */
+  callee?: number;
 }
 
 /** A call tree in columns, each frame before its callees. Starts and widths are percentages of the profile. */
