@@ -18,8 +18,8 @@ export const RECORD_HEAD_SIZE = MOVE_SIZE;
 
 export const MAX_RECORD_SIZE = 256 * 2 ** 20;
 export const MAX_SYMBOL_SIZE = 16 * 2 ** 10;
-/** V8 adds the size of the ELF header that `perf inject` will write to each line's address. */
-const MAX_LINE_BIAS = 0x40;
+/** The mark for "the same file again", with its NUL and the padding of a record's end. */
+const MAX_MARK_SIZE = 9;
 
 export interface JitdumpHeader {
   size: number;
@@ -40,7 +40,8 @@ export interface LineEntry {
   offset: number;
   line: number;
   column: number;
-  file: string;
+  /** Everything up to the next entry: the name, its NUL and any padding. */
+  file: Buffer;
 }
 
 /** Null unless `bytes` begin a little-endian jitdump. */
@@ -75,33 +76,41 @@ export function parseLoad(record: Buffer, codeSize: number): { symbol: string; c
   const end = endOfString(record, LOAD_SIZE);
   const codeStart = record.length - codeSize;
   return {
-    symbol: record.toString('utf8', LOAD_SIZE, Math.min(end, LOAD_SIZE + MAX_SYMBOL_SIZE)),
+    symbol: stringAt(record, LOAD_SIZE),
     code: codeStart > end ? record.subarray(codeStart) : null,
   };
 }
 
-/** The entries of a whole debug record. */
-export function parseLines(record: Buffer, codeSize: number): LineEntry[] {
+/** The entries of a whole debug record, which lie at most `maxOffset` into their code. */
+export function parseLines(record: Buffer, maxOffset: number): LineEntry[] {
   const view = viewOf(record);
   const start = addressAt(view, 16);
-  const entries: LineEntry[] = [];
-  let file = '';
   // V8 can write freed memory, with NULs inside, for a file name. So an entry is whatever follows a NUL and begins
   // with an address inside the code.
-  for (let at = DEBUG_SIZE; at + DEBUG_ENTRY_SIZE < record.length; ) {
-    const offset = addressAt(view, at) - start;
-    if (offset < 0 || offset > codeSize + MAX_LINE_BIAS) {
-      at = endOfString(record, at) + 1;
-      continue;
+  const entryFrom = (from: number): number => {
+    for (let at = from; at + DEBUG_ENTRY_SIZE < record.length; at = endOfString(record, at) + 1) {
+      const offset = addressAt(view, at) - start;
+      if (offset >= 0 && offset <= maxOffset) return at;
     }
+    return record.length;
+  };
+  const entries: LineEntry[] = [];
+  for (let at = entryFrom(DEBUG_SIZE); at < record.length; ) {
     const nameStart = at + DEBUG_ENTRY_SIZE;
-    const nameEnd = endOfString(record, nameStart);
-    const repeated = record[nameStart] === 0xff && nameEnd === nameStart + 1;
-    if (!repeated) file = record.toString('utf8', nameStart, Math.min(nameEnd, nameStart + MAX_SYMBOL_SIZE));
-    entries.push({ offset, line: view.getUint32(at + 8, true), column: view.getUint32(at + 12, true), file });
-    at = nameEnd + 1;
+    const next = entryFrom(endOfString(record, nameStart) + 1);
+    const name = record.subarray(nameStart, Math.min(next, nameStart + MAX_SYMBOL_SIZE));
+    const repeated = name[0] === 0xff && name.length <= MAX_MARK_SIZE && name.subarray(1).every((byte) => byte === 0);
+    const file = (repeated && entries.at(-1)?.file) || name;
+    const [line, column] = [view.getUint32(at + 8, true), view.getUint32(at + 12, true)];
+    entries.push({ offset: addressAt(view, at) - start, line, column, file });
+    at = next;
   }
   return entries;
+}
+
+/** A C string. */
+export function stringAt(bytes: Buffer, start: number): string {
+  return bytes.toString('utf8', start, Math.min(endOfString(bytes, start), start + MAX_SYMBOL_SIZE));
 }
 
 function endOfString(bytes: Buffer, start: number): number {

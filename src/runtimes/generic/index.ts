@@ -1,4 +1,4 @@
-import { parseLines } from '../../formats/jitdump.ts';
+import { parseLines, stringAt } from '../../formats/jitdump.ts';
 import type { Address, Time } from '../../model/address.ts';
 import type { CodeBody, Located, ProcessContext, Runtime, RuntimeFacts } from '../../model/code.ts';
 import type { Identity } from '../../model/profile.ts';
@@ -15,7 +15,10 @@ const GENERATED_CODE = /^(\/\/anon|\[(anon|heap)|\/memfd:|\/dev\/zero|\/anon_hug
 function bodyWithLines(unit: JitUnit, bytes: Uint8Array): CodeBody {
   const entries = unit.lines ? parseLines(unit.lines, unit.size) : [];
   const { name } = unit.identity();
-  return { bytes, scopes: lineRanges(entries, unit.size, ({ file, line }) => [scopeAt(name, file || null, line)]) };
+  return {
+    bytes,
+    scopes: lineRanges(entries, unit.size, ({ file, line }) => [scopeAt(name, stringAt(file, 0) || null, line)]),
+  };
 }
 
 /** Steps aside once a particular runtime is recognized in the process. */

@@ -4,25 +4,30 @@ import { dumpPathOf } from './dump-file.ts';
 import { type DumpDialect, DumpSource } from './dump-source.ts';
 import { type MapDialect, PerfMapSource } from './perf-map-source.ts';
 
+export interface Announcer extends DumpDialect, MapDialect {
+  /** A dump with fewer loads is one that the runtime has given up. */
+  fewestLoads?: number;
+}
+
 /** The code that one process announces: in its jitdumps, or else in its perf map, which says less. */
 export class AnnouncedCode implements CodeSource {
   /** By path, oldest first. */
   readonly dumps = new Map<string, DumpSource>();
   readonly map: PerfMapSource;
   readonly #process: ProcessContext;
-  readonly #dialect: DumpDialect;
+  readonly #dialect: Announcer;
   #mappingsSeen = 0;
   /** Newest first. */
   #readable: DumpSource[] = [];
 
-  constructor(process: ProcessContext, dialect: DumpDialect & MapDialect) {
+  constructor(process: ProcessContext, dialect: Announcer) {
     this.#process = process;
     this.#dialect = dialect;
     this.map = new PerfMapSource(process, dialect);
   }
 
   get hasDump(): boolean {
-    return this.#readable.length > 0;
+    return this.#readable.some(({ loads }) => loads >= (this.#dialect.fewestLoads ?? 0));
   }
 
   /** Whether the process has announced nothing that could be read. */
@@ -32,7 +37,8 @@ export class AnnouncedCode implements CodeSource {
 
   refresh(now: Time): Time {
     this.#openNewDumps();
-    return this.hasDump ? Math.min(...this.#readable.map((dump) => dump.refresh(now))) : this.map.refresh(now);
+    const namedUntil = Math.min(...this.#readable.map((dump) => dump.refresh(now)));
+    return this.hasDump ? namedUntil : Math.min(namedUntil, this.map.refresh(now));
   }
 
   find(address: Address, time: Time): Located | null {
@@ -40,7 +46,7 @@ export class AnnouncedCode implements CodeSource {
       const located = dump.find(address, time);
       if (located) return located;
     }
-    return this.map.find(address, time);
+    return this.hasDump ? null : this.map.find(address, time);
   }
 
   facts(): RuntimeFacts {

@@ -27,7 +27,7 @@ export interface DumpBytes {
   read(buffer: Buffer, position: number): Buffer;
 }
 
-/** `bytes` holds the load's symbol from `symbolAt` on, and is reused afterwards. */
+/** May correct the load's `codeSize`. `bytes` holds its symbol from `symbolAt` on, and is reused afterwards. */
 export type LoadListener = (load: Load, bytes: Buffer, symbolAt: number) => void;
 
 export const MAX_LOADS = 5_000_000;
@@ -99,10 +99,10 @@ export class DumpReader {
       const { address, codeSize, size, time } = record;
       const load = { position, size, address, codeSize, debug: this.#waitingLines.get(address) ?? null };
       this.#waitingLines.delete(address);
-      this.index.add(address, codeSize, time, load);
+      this.#onLoad(load, chunk, at + LOAD_SIZE);
+      this.index.add(address, load.codeSize, time, load);
       this.loads++;
       this.lastTime = time;
-      this.#onLoad(load, chunk, at + LOAD_SIZE);
     } else if (record.kind === 'move') {
       const { from, to, codeSize, time } = record;
       const moved = this.index.find(from, time);

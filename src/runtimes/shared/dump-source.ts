@@ -1,9 +1,11 @@
-import { basename } from 'node:path';
-import { parseLoad } from '../../formats/jitdump.ts';
+import { statfsSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { LOAD_SIZE, parseLoad } from '../../formats/jitdump.ts';
 import type { Address, Time } from '../../model/address.ts';
 import type { CodeSource, Located, ProcessContext, RuntimeFacts } from '../../model/code.ts';
 import { DumpFile } from './dump-file.ts';
 import { DumpReader, type Load, type LoadListener, type Span } from './dump-reader.ts';
+import { attempt } from './files.ts';
 import { type Dialect, JitUnit } from './jit-unit.ts';
 import { UntimedLookup } from './untimed.ts';
 
@@ -33,6 +35,7 @@ export class DumpSource implements CodeSource {
   #bodiless: Load[] = [];
   #completeUntil: Time = Number.NEGATIVE_INFINITY;
   #closed = false;
+  #diskIsFull = false;
 
   constructor(path: string, process: ProcessContext, dialect: DumpDialect) {
     this.#process = process;
@@ -42,8 +45,8 @@ export class DumpSource implements CodeSource {
     this.#reader =
       this.#file &&
       new DumpReader(this.#file, (load, bytes, symbolAt) => {
-        if (process.memory && load.size < load.codeSize) this.#bodiless.push(load);
         dialect.onLoad?.(load, bytes, symbolAt);
+        if (process.memory && lacksCode(load, bytes, symbolAt)) this.#bodiless.push(load);
       });
     const same = (a: Load, b: Load): boolean => this.#unitOf(a)?.symbol === this.#unitOf(b)?.symbol;
     this.#untimed = this.#reader && new UntimedLookup(this.#reader.index, same);
@@ -59,7 +62,7 @@ export class DumpSource implements CodeSource {
     if (!this.#process.memory) return Number.POSITIVE_INFINITY;
     if (!this.#timed) return Number.NEGATIVE_INFINITY;
     const upToDate = writes === 'at once' || (writes === 'stdio' && sawBuffer);
-    const reached = upToDate ? now - (reader.cut ? PATIENCE : WRITE_DELAY) : reader.lastTime - WRITE_DELAY;
+    const reached = upToDate ? now - (reader.cut ? PATIENCE : WRITE_DELAY) : reader.lastTime - PATIENCE;
     this.#completeUntil = Math.max(this.#completeUntil, reached);
     return this.#completeUntil;
   }
@@ -76,13 +79,19 @@ export class DumpSource implements CodeSource {
   }
 
   close(): void {
-    if (!this.#closed) this.#file?.close();
+    if (this.#closed) return;
+    this.#file?.close();
+    this.#diskIsFull = this.#process.memory !== null && attempt(() => statfsSync(dirname(this.#path)))?.bavail === 0;
     this.#closed = true;
   }
 
   /** Whether the dump could be opened. */
   get found(): boolean {
     return this.#file !== null;
+  }
+
+  get loads(): number {
+    return this.#reader?.loads ?? 0;
   }
 
   get #timed(): boolean {
@@ -92,6 +101,7 @@ export class DumpSource implements CodeSource {
   #problems(): string[] {
     const reader = this.#reader;
     const name = basename(this.#path);
+    if (this.#diskIsFull) return [`The disk of ${name} is full, so code may be missing from it. Free some space.`];
     if (reader?.problem) return [`${name} ${reader.problem}, so code that it announces from there on has no name.`];
     if (reader?.cut && !this.#process.memory) return [`${name} is cut short, so the code compiled last has no name.`];
     if (reader) return [];
@@ -131,4 +141,10 @@ export class DumpSource implements CodeSource {
     const bytes = this.#closed ? null : this.#file?.read(Buffer.allocUnsafe(size), position);
     return bytes?.length === size ? bytes : null;
   }
+}
+
+function lacksCode({ size, codeSize }: Load, bytes: Buffer, symbolAt: number): boolean {
+  const roomForSymbol = size - LOAD_SIZE - codeSize;
+  const symbolLength = bytes.indexOf(0, symbolAt) - symbolAt;
+  return symbolLength >= roomForSymbol;
 }

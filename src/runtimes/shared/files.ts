@@ -55,3 +55,9 @@ export function removeFile(path: string): void {
 export function innermostPid(pid: number): number {
   return Number(/^NSpid:.*\b(\d+)$/m.exec(readProcessFile(pid, 'status') ?? '')?.[1] ?? pid);
 }
+
+/** One of the variables that the process started with. */
+export function processVariable(pid: number, name: string): string | null {
+  const entries = readProcessFile(pid, 'environ')?.split('\0');
+  return entries?.find((entry) => entry.startsWith(`${name}=`))?.slice(name.length + 1) ?? null;
+}

@@ -1,6 +1,6 @@
 import type { Address } from '../../model/address.ts';
 import { blankIdentity } from '../../model/blank.ts';
-import type { CodeBody, CodeUnit, Memory } from '../../model/code.ts';
+import type { CodeBody, CodeUnit, Located, Memory } from '../../model/code.ts';
 import type { Identity } from '../../model/profile.ts';
 
 /** One piece of code as a jitdump or a perf map announced it. */
@@ -65,4 +65,9 @@ export class JitUnit implements CodeUnit {
   body(): CodeBody | null {
     return this.#bytes && (this.#dialect.body?.(this, this.#bytes) ?? { bytes: this.#bytes });
   }
+}
+
+/** For code that stays where it is for as long as its process lives. */
+export function locatedAlways(unit: JitUnit): Located {
+  return { unit, start: unit.address, from: Number.NEGATIVE_INFINITY, until: Number.POSITIVE_INFINITY };
 }

@@ -2,10 +2,10 @@ import type { LineEntry } from '../../formats/jitdump.ts';
 import type { Scope, ScopeRange } from '../../model/instruction.ts';
 
 /** Each entry holds up to the next one. Of several at one offset, the last is the one that has code. */
-export function lineRanges(
-  entries: readonly LineEntry[],
+export function lineRanges<Entry extends LineEntry>(
+  entries: readonly Entry[],
   codeSize: number,
-  scopesOf: (entry: LineEntry) => readonly Scope[],
+  scopesOf: (entry: Entry) => readonly Scope[],
 ): ScopeRange[] {
   const sorted = entries.toSorted((a, b) => a.offset - b.offset);
   return sorted.flatMap((entry, index) => {

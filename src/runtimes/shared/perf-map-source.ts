@@ -14,6 +14,8 @@ import { UntimedLookup } from './untimed.ts';
 export interface MapDialect extends Dialect {
   /** It writes each line at once, so the time at which a line appears is the time of its code. */
   prompt: boolean;
+  /** Where the process was told to put its map, if not in /tmp. */
+  mapFolder?: string | null;
 }
 
 /** Also the longest line. */
@@ -45,8 +47,11 @@ export class PerfMapSource implements CodeSource {
     this.#dialect = dialect;
     const { memory, pid, searchFolders } = process;
     const ownPid = memory ? innermostPid(pid) : pid;
-    const folders = memory ? [`/proc/${pid}/root/tmp`] : searchFolders;
-    this.#places = [...folders.map((folder) => join(folder, `perf-${ownPid}.map`)), `/tmp/perf-${pid}.map`];
+    const folders = memory ? [`/proc/${pid}/root${dialect.mapFolder ?? '/tmp'}`] : searchFolders;
+    const elsewhere = folders.map((folder) => join(folder, `perf-${ownPid}.map`));
+    // The path in /tmp comes first while recording, since it still leads to the file after the process has gone.
+    this.#places =
+      memory && ownPid === pid ? [`/tmp/perf-${pid}.map`, ...elsewhere] : [...elsewhere, `/tmp/perf-${pid}.map`];
     this.#startedAt = memory ? wallClockStart(process) - CLOCK_SLACK_MILLISECONDS : 0;
   }
 

@@ -1,6 +1,6 @@
 import { accessSync, constants } from 'node:fs';
 import type { LaunchContext } from '../../model/code.ts';
-import { attempt, readProcessFile } from '../shared/files.ts';
+import { attempt, processVariable, readProcessFile } from '../shared/files.ts';
 
 /** Said twice, in both of its spellings, so that it can be told from the user's own flag. */
 const DUMP_FLAGS = '--perf_prof --perf-prof';
@@ -27,9 +27,10 @@ export function nodeEnvironment({ env }: LaunchContext): Record<string, string> 
 
 /** Of a process that has already exited, only the command and environment that hotasm was given are known. */
 export function unwantedFiles(pid: number): Unwanted {
-  const environment = readProcessFile(pid, 'environ');
-  const command = readProcessFile(pid, 'cmdline') || process.argv.join(' ');
-  const options = environment ? (/(?:^|\0)NODE_OPTIONS=([^\0]*)/.exec(environment)?.[1] ?? '') : null;
+  const variable = processVariable(pid, 'NODE_OPTIONS');
+  const liveCommand = readProcessFile(pid, 'cmdline');
+  const command = liveCommand || process.argv.join(' ');
+  const options = variable ?? (liveCommand ? '' : null);
   const ours = options === null || options.search(OUR_FLAGS) >= 0;
   const own = `${options ?? process.env.NODE_OPTIONS ?? ''} ${command}`.replace(OUR_FLAGS, '').replaceAll('_', '-');
   const lacks = (flag: string): boolean => ours && !new RegExp(`(^|[\\s\\0"'=])--(${flag})($|[\\s\\0"'=])`).test(own);

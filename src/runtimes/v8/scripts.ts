@@ -1,0 +1,75 @@
+import type { ProcessContext } from '../../model/code.ts';
+import { type Position, parseJavaScriptSymbol, scriptPath } from './names.ts';
+import { Script } from './script.ts';
+import { TsxCache } from './tsx-cache.ts';
+
+/** How much of a freed string the allocator overwrites. */
+const OVERWRITTEN = 16;
+/** The last name of a record is followed by padding. */
+const MAX_TAIL = 9;
+const INTACT_NAME = /^(\/|[a-z]+:)[^\p{C}\ufffd]{8,}(?=\0+$)/u;
+
+/** The scripts of one process. */
+export class Scripts {
+  readonly #process: ProcessContext;
+  /** By the length of the name, in bytes. */
+  readonly #names = new Map<number, Map<string, Buffer>>();
+  readonly #onDisk = new Map<string, Script | null>();
+  readonly #compiled = new Map<string, Script | null>();
+  readonly #tsx = new TsxCache();
+
+  constructor(process: ProcessContext) {
+    this.#process = process;
+  }
+
+  noteSymbol(symbol: string): void {
+    const name = parseJavaScriptSymbol(symbol)?.position.script;
+    if (!name) return;
+    const length = Buffer.byteLength(name);
+    const names = this.#names.get(length) ?? new Map();
+    if (!names.has(name)) this.#names.set(length, names.set(name, Buffer.from(name)));
+  }
+
+  /**
+   * V8 frees a script's name before it writes it into a line's record, which spoils its first bytes. Its length and its
+   * end are left to tell which of the known scripts it may be.
+   */
+  namesLike(written: Buffer): string[] {
+    const intact = INTACT_NAME.exec(written.toString())?.[0];
+    if (intact) return [intact];
+    const matches: string[] = [];
+    for (let length = written.length - 1; length >= written.length - MAX_TAIL; length--) {
+      for (const [name, bytes] of this.#names.get(length) ?? []) {
+        if (bytes.subarray(OVERWRITTEN).equals(written.subarray(OVERWRITTEN, length))) matches.push(name);
+      }
+      if (written[length - 1] !== 0) break;
+    }
+    return matches;
+  }
+
+  /** The text that V8 ran, if one can be found in which the positions make sense. */
+  find(name: string, fits: (script: Script) => boolean): Script | null {
+    const path = scriptPath(name);
+    if (!path.startsWith('/')) return null;
+    const read = (file: string): string | null => this.#process.readSource(file);
+    if (!this.#onDisk.has(path)) {
+      const text = read(path);
+      this.#onDisk.set(path, text === null ? null : new Script(path, text, read));
+    }
+    const known = [this.#compiled.get(path), this.#onDisk.get(path)].find((script) => script && fits(script));
+    if (known || !this.#process.memory || this.#compiled.has(path)) return known ?? null;
+    const candidates = this.#tsx.compilationsOf(path).map(({ code, map }) => new Script(path, code, read, map));
+    const compiled = candidates.find(fits) ?? null;
+    this.#compiled.set(path, compiled);
+    return compiled;
+  }
+
+  /** Whether its file could be read at all. */
+  isReadable(name: string): boolean {
+    return Boolean(this.#onDisk.get(scriptPath(name)));
+  }
+
+  withFunctionAt(position: Position): Script | null {
+    return this.find(position.script, (script) => script.hasFunctionAt(position));
+  }
+}
