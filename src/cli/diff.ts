@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { HotasmError } from '../model/errors.ts';
 import { withoutHome } from '../model/home.ts';
@@ -35,8 +36,9 @@ async function diff(baseFile: string, newFile: string, flags: DiffFlags): Promis
     const report = await openReport(file, importOptionsOf(flags));
     return flags.filter === undefined ? report : filtered(report, flags.filter);
   };
+  const label = basename(baseFile) === basename(newFile) ? withoutHome : basename;
   const comparison = compareReports(await open(baseFile), await open(newFile), {
-    labels: { base: withoutHome(baseFile), new: withoutHome(newFile) },
+    labels: { base: label(baseFile), new: label(newFile) },
     marginPercent: flags.margin,
   });
   await output.comparison(comparison);

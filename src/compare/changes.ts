@@ -5,6 +5,7 @@ import {
   type CostUnit,
   type DiffRow,
   type FunctionChange,
+  type LoopChange,
   otherSide,
   type Presence,
   SIDES,
@@ -16,6 +17,7 @@ import type { Func, Profile } from '../model/profile.ts';
 import { alignListings } from './align/index.ts';
 import { compareCosts, functionCost, instructionCost, localWholeOf, type Whole, wholeOf } from './costs.ts';
 import { matchCompilations, matchMethods, percentOf } from './functions.ts';
+import { loopChanges } from './loops.ts';
 import { pairName } from './names.ts';
 import { type Inlining, traceMethods } from './presence.ts';
 
@@ -52,10 +54,13 @@ function changeOf(funcs: Sides<Func | null>, inlining: Inlining | null, context:
   const { profiles, wholes, unit } = context;
   const presence = presenceOf(funcs, inlining, context);
   const absent = presence === 'unlisted' || unit === 'local-percent' ? null : undefined;
-  const costs = bothSides((side) => (funcs[side] ? functionCost(funcs[side], unit) : absent));
+  const costs = bothSides((side) => (funcs[side] ? functionCost(funcs[side], unit, wholes[side]) : absent));
   const isNotable = (side: SideName, func = funcs[side]): boolean =>
     !!func && (percentOf([func]) >= HOT_FUNCTION_PERCENT || (isText(profiles[side]) && !!func.listing));
+  const parts = (): Sides<Whole> =>
+    unit === 'local-percent' ? bothSides((side) => localWholeOf(funcs[side])) : wholes;
   let rows: DiffRow[] | undefined;
+  let loops: LoopChange[] | undefined;
   return {
     name: pairName(funcs.base?.name, funcs.new?.name),
     ...funcs,
@@ -64,8 +69,16 @@ function changeOf(funcs: Sides<Func | null>, inlining: Inlining | null, context:
     cost: compareCosts(costs, wholes),
     notable: isNotable('base') || isNotable('new'),
     get rows(): DiffRow[] {
-      rows ??= context.byInstruction ? rowsOf(funcs, presence, context) : [];
+      rows ??= context.byInstruction ? rowsOf(funcs, presence, { ...context, wholes: parts() }) : [];
       return rows;
+    },
+    get loops(): LoopChange[] {
+      loops ??= loopChanges(
+        bothSides((side) => funcs[side]?.listing?.instructions ?? []),
+        this.rows,
+        parts(),
+      );
+      return loops;
     },
   };
 }
@@ -76,14 +89,13 @@ function rowsOf(funcs: Sides<Func | null>, presence: Presence, { profiles, whole
     instructions: funcs[side]?.listing?.instructions ?? [],
     partial: funcs[side] ? funcs[side].partial || !funcs[side].listing : presence === 'unlisted',
   }));
-  const parts = unit === 'local-percent' ? bothSides((side) => localWholeOf(funcs[side])) : wholes;
   const costOf = (row: AlignedRow, side: SideName): number | null | undefined => {
     const index = row[side];
-    if (index !== null) return instructionCost(listings[side].instructions[index]!, unit);
+    if (index !== null) return instructionCost(listings[side].instructions[index]!, unit, wholes[side]);
     return row.change === 'unknown' ? null : undefined;
   };
   return alignListings(listings).map((row) => ({
     ...row,
-    cost: compareCosts({ base: costOf(row, 'base'), new: costOf(row, 'new') }, parts),
+    cost: compareCosts({ base: costOf(row, 'base'), new: costOf(row, 'new') }, wholes),
   }));
 }

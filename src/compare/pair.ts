@@ -1,7 +1,7 @@
 import { bothSides, type Pair, SIDES, type Sides } from '../model/comparison.ts';
 import type { Profile } from '../model/profile.ts';
 import { functionChanges } from './changes.ts';
-import { unitOf } from './costs.ts';
+import { sharesOutScore, unitOf } from './costs.ts';
 import { findingsOfPair } from './findings/index.ts';
 import { pairName } from './names.ts';
 import { sideOf } from './side.ts';
@@ -39,6 +39,9 @@ export function pairOf(processes: Sides<readonly Profile[]>, cases: number, marg
     obstacle && `The sides are ${obstacle}, so they are compared by function only.`,
     mismatch('ran on different processors', ({ cpu }) => cpu),
     mismatch('sampled different events', ({ events }) => events[0]?.name.split(':', 1)[0]),
+    pair.unit === 'ns' && SIDES.some((side) => sharesOutScore(profiles[side]))
+      ? "perfasm times no code, so the ns/op of functions and instructions are their shares of JMH's score."
+      : null,
     times.raw ? "The times include the harness's overhead, because the benchmark takes little more than that." : null,
   ].filter((note) => note !== null);
   return pair;

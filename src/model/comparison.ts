@@ -99,6 +99,23 @@ export interface FunctionChange {
   notable: boolean;
   /** Aligned on first use, in the order of the new code. Empty where there are no listings that can be compared. */
   readonly rows: readonly DiffRow[];
+  /** Those with samples on either side. */
+  readonly loops: readonly LoopChange[];
+}
+
+/** A loop with the loops inside it. A side is null where no loop of its own answers to the other's. */
+export interface LoopChange extends Sides<LoopPlace | null> {
+  cost: Cost;
+}
+
+export interface LoopPlace {
+  /** Among the loops of its listing's control flow. */
+  index: number;
+  /** The row of its first instruction. */
+  row: number;
+  /** 1 for an outermost loop. */
+  depth: number;
+  instructions: number;
 }
 
 /** `renamed`: only registers differ, consistently. `unknown`: the other side's listing leaves this part out. */

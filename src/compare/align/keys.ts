@@ -1,6 +1,6 @@
 // Reduces each instruction to numbers that are equal when two instructions are, at three levels of strictness.
 import { type ControlFlow, controlFlowOf } from '../../analysis/control-flow.ts';
-import { isArch, isPadding, isPcRelative } from '../../isa/facts.ts';
+import { isArch, isMove, isPadding, isPcRelative } from '../../isa/facts.ts';
 import type { Instruction } from '../../model/instruction.ts';
 import type { Arch, Operand, Register } from '../../model/operation.ts';
 import { stableName } from '../names.ts';
@@ -39,7 +39,7 @@ export function keyedCode(listing: ComparedListing, numbers: Map<string, number>
     flow: controlFlowOf(instructions),
     filler,
     rows: [...instructions.keys()].filter((row) => !filler[row]),
-    opcode: instructions.map(({ flow, mnemonic }) => numberOf(flow === 'branch' ? flow : mnemonic)),
+    opcode: instructions.map((instruction) => numberOf(opcodeOf(arch, instruction))),
     form: forms.map(numberOf),
     exact: instructions.map((instruction, row) => numberOf(exactOf(instruction, row))),
   };
@@ -63,6 +63,13 @@ export function registersOf({ operands }: Instruction): Register[] {
     if (operand.kind !== 'memory' || isPcRelative(operand)) return [];
     return [operand.base, operand.index].filter((register) => register !== null);
   });
+}
+
+/** A load, a store and a copy have one mnemonic on x64, and nothing else in common. */
+function opcodeOf(arch: Arch, instruction: Instruction): string {
+  const { flow, mnemonic, operands } = instruction;
+  if (flow === 'branch') return flow;
+  return isMove(arch, instruction) ? `${mnemonic} ${operands.findIndex(({ kind }) => kind === 'memory')}` : mnemonic;
 }
 
 function formsOf(arch: Arch, instructions: readonly Instruction[]): { forms: string[]; filler: boolean[] } {

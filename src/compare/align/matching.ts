@@ -50,6 +50,7 @@ class Matcher {
     } else {
       for (const loop of pairHotLoops(codes)) {
         this.matchWithin(loop);
+        this.matchRescheduled(loop);
         this.pin ??= this.spineOf(loop.base)[0];
         for (const side of SIDES) for (const row of loop[side]) inPairedLoop[side].add(row);
       }
@@ -72,6 +73,15 @@ class Matcher {
       this.matchGap(takeBefore('base', base), takeBefore('new', counterpart));
     }
     this.matchBlocks(rows, 'form', LEAST_MOVED, equalLinks);
+  }
+
+  /** Rotating or scheduling a loop moves single instructions, which are known by a form that no other in it has. */
+  private matchRescheduled(rows: Sides<number[]>): void {
+    const forms = bothSides((side) => this.keysOf(side, rows[side], 'form'));
+    for (const [i, j] of uniqueLinks(forms.base, forms.new)) {
+      const [base, next] = [rows.base[i]!, rows.new[j]!];
+      if (this.isFree('base', base) && this.isFree('new', next)) this.link(base, next);
+    }
   }
 
   /** A block's last jump is no part of its key, since moving a block inverts, adds or drops that jump. */

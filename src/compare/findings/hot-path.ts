@@ -1,6 +1,6 @@
 // Work that a side's own findings see on its hot path, and that the other side does not do.
 import { isEdit, otherSide, SIDES, type SideName } from '../../model/comparison.ts';
-import { type Cause, costAround, rowsHolding, type Subject } from './rule.ts';
+import { type Cause, loopHolding, rowsHolding, type Subject } from './rule.ts';
 
 /** By the kind of the finding: what to say when the new side has it, and when only the base has. */
 const WORK: Record<string, [added: string, removed: string]> = {
@@ -28,8 +28,7 @@ const WORK: Record<string, [added: string, removed: string]> = {
   locked: ['An atomic instruction appeared in the hot loop.', 'An atomic instruction left the hot loop.'],
 };
 
-export function hotPathWork(subject: Subject): Cause[] {
-  const { change, findings } = subject;
+export function hotPathWork({ change, findings }: Subject): Cause[] {
   if (change.presence !== 'both' || change.rows.length === 0) return [];
   const isEdited = (row: number): boolean => isEdit(change.rows[row]!);
   return Object.entries(WORK).flatMap(([kind, [added, removed]]) => {
@@ -41,8 +40,9 @@ export function hotPathWork(subject: Subject): Cause[] {
       const rows = editsOn(side);
       // Edits on both sides are the same work in another form, as after unrolling.
       if (rows.length === 0 || editsOn(otherSide(side)).length > 0) return [];
+      const loop = loopHolding(change, side, change.rows[rows[0]!]![side]!);
       const [suffix, message] = side === 'new' ? ['added', added] : ['removed', removed];
-      return [{ kind: `${kind}-${suffix}`, message, rows, cost: costAround(subject, rows) }];
+      return [{ kind: `${kind}-${suffix}`, message, rows, cost: loop?.base && loop.new ? loop.cost : change.cost }];
     });
   });
 }

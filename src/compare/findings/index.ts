@@ -2,6 +2,7 @@ import { costOf } from '../../analysis/cost.ts';
 import { findingsOf } from '../../analysis/findings/index.ts';
 import { bothSides, type ChangeFinding, type FunctionChange, type Pair } from '../../model/comparison.ts';
 import { wholeOf } from '../costs.ts';
+import { groupBy } from '../stages.ts';
 import { hotPathWork } from './hot-path.ts';
 import { inlining } from './inlining.ts';
 import { lineCrossing } from './line-crossing.ts';
@@ -27,7 +28,10 @@ export function findingsOfPair(pair: Pair): ChangeFinding[] {
     });
   const weightOf = ({ cost }: Cause): number =>
     pair.unit === 'ns' ? Math.abs(cost.delta ?? 0) : Math.max(cost.base ?? 0, cost.new ?? 0);
-  return causes.sort((a, b) => weightOf(b) - weightOf(a)).map((cause) => findingOf(pair, cause));
+  causes.sort((a, b) => weightOf(b) - weightOf(a));
+  // Another JIT changes the tier of every function, which is one cause.
+  const distinct = groupBy(causes, (cause) => (cause.kind === 'tier-changed' ? cause.message : cause));
+  return distinct.map(([cause]) => findingOf(pair, cause!));
 }
 
 function findingOf(

@@ -1,5 +1,7 @@
+import { bothSides } from '../../model/comparison.ts';
+import { compareCosts } from '../costs.ts';
 import { bareName, stableName } from '../names.ts';
-import { type Cause, costOfParts, instructionsOf, rowsHolding, type Subject } from './rule.ts';
+import { type Cause, instructionsOf, rowsHolding, type Subject } from './rule.ts';
 
 /** A hot method that one side calls and the other has inside its caller. The finding stands at the call. */
 export function inlining({ pair, change, wholes }: Subject): Cause[] {
@@ -21,7 +23,10 @@ export function inlining({ pair, change, wholes }: Subject): Cause[] {
         : `${name} is now inlined into ${change.caller}.`,
       change: calls.length > 0 ? caller : change,
       rows: calls.length > 0 ? rowsHolding(caller!, side, calls) : [],
-      cost: costOfParts(caller ? [change, caller] : [change], wholes),
+      cost: compareCosts(
+        bothSides((it) => (change.cost[it] ?? 0) + (caller?.cost[it] ?? 0)),
+        wholes,
+      ),
       data: { callee: name, caller: change.caller },
     },
   ];

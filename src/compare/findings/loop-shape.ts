@@ -1,7 +1,7 @@
 // The hottest loop's vector width and unrolling, as each side's own findings see them.
 import { bothSides, SIDES, type Sides } from '../../model/comparison.ts';
 import type { Finding } from '../../model/finding.ts';
-import { type Cause, costAround, instructionsOf, rowsHolding, type Subject } from './rule.ts';
+import { type Cause, instructionsOf, rowsHolding, type Subject } from './rule.ts';
 
 interface Shape {
   vectorBytes: number;
@@ -38,7 +38,7 @@ export function loopShape(subject: Subject): Cause[] {
   )
     return [];
   const cause = vectorsCause(shapes) ?? unrollingCause(shapes);
-  return cause ? [{ ...cause, rows, cost: costAround(subject, rows) }] : [];
+  return cause ? [{ ...cause, rows, cost: change.cost }] : [];
 }
 
 type Wording = Pick<Cause, 'kind' | 'message' | 'data'>;

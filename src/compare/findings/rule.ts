@@ -1,18 +1,17 @@
-import { controlFlowOf, loopAt, rowsBetween } from '../../analysis/control-flow.ts';
-import { addKnown } from '../../analysis/cost.ts';
+import { controlFlowOf, loopAt, ownRowsOf } from '../../analysis/control-flow.ts';
+import type { Loop } from '../../analysis/loops.ts';
 import {
-  bothSides,
   type Cost,
   type FunctionChange,
+  type LoopChange,
   type Pair,
   rowsByInstruction,
-  SIDES,
   type SideName,
   type Sides,
 } from '../../model/comparison.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Instruction } from '../../model/instruction.ts';
-import { compareCosts, type Whole } from '../costs.ts';
+import type { Whole } from '../costs.ts';
 
 /** One notable function of a pair, with what each side's own report finds in it. */
 export interface Subject {
@@ -46,29 +45,17 @@ export function rowsHolding(change: FunctionChange, side: SideName, instructions
   return instructions.map((index) => rowOf[index]!);
 }
 
-export function costOfParts(parts: readonly { cost: Cost }[], wholes: Sides<Whole>): Cost {
-  const sumOf = (side: SideName): number | null =>
-    parts.reduce<number | null>((sum, { cost }) => addKnown(sum, cost[side]), null);
-  return compareCosts(
-    bothSides((side) => sumOf(side) ?? undefined),
-    wholes,
-  );
+/** The innermost sampled loop that holds an instruction. */
+export function loopHolding(change: FunctionChange, side: SideName, instruction: number): LoopChange | undefined {
+  const loop = loopAt(controlFlowOf(instructionsOf(change, side)), instruction);
+  return change.loops.find((it) => it[side] && loopOn(change, side, it) === loop);
 }
 
-/**
- * What the loops around some rows cost on both sides, or else the whole function. The rows' own samples would not do:
- * a sample lands after the instruction that caused it.
- */
-export function costAround({ change, wholes }: Subject, rows: readonly number[]): Cost {
-  const around = new Set(rows);
-  // The second pass finds the other side's loop, through the rows that the first one's shares with it.
-  for (const side of [...SIDES, ...SIDES]) {
-    const flow = controlFlowOf(instructionsOf(change, side));
-    const loops = new Set([...around].map((row) => loopAt(flow, change.rows[row]![side] ?? -1)));
-    const inside = [...loops].flatMap((loop) => (loop ? rowsBetween(loop) : []));
-    for (const row of rowsHolding(change, side, inside)) around.add(row);
-  }
-  const parts = [...around].map((row) => change.rows[row]!);
-  const onBothSides = SIDES.every((side) => parts.some(({ cost }) => cost[side]));
-  return around.size > rows.length && onBothSides ? costOfParts(parts, wholes) : change.cost;
+export function loopOn(change: FunctionChange, side: SideName, loop: LoopChange): Loop {
+  return controlFlowOf(instructionsOf(change, side)).loops[loop[side]!.index]!;
+}
+
+/** The rows of a loop's own instructions, on one side. */
+export function rowsOfLoop(change: FunctionChange, side: SideName, loop: LoopChange): number[] {
+  return rowsHolding(change, side, ownRowsOf(controlFlowOf(instructionsOf(change, side)), loopOn(change, side, loop)));
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { matchCases } from '../../compare/cases.ts';
 import { compareReports } from '../../compare/index.ts';
+import { pairName } from '../../compare/names.ts';
 import { DEFAULT_BUDGET_SECONDS, type Schedule } from '../../compare/statistics/schedule.ts';
 import { DEFAULT_MARGIN_PERCENT } from '../../compare/statistics/verdict.ts';
 import { bothSides, type Comparison, type Ratio, SIDES, type SideName, type Sides } from '../../model/comparison.ts';
@@ -78,7 +79,13 @@ async function runCases(sides: Sides<ReadySide>, options: ExperimentOptions): Pr
     const run: RunProcess = async (side, round, ratio) => {
       if (signal?.aborted) return null;
       const { name } = cases[side]!;
-      const current = { name, number: done + 1, of: matched.length, round: round + 1, ratio };
+      const current = {
+        name: pairName(cases.base?.name, cases.new?.name),
+        number: done + 1,
+        of: matched.length,
+        round: round + 1,
+        ratio,
+      };
       const { profile, failure } = await runCase(sides[side].benchmark, cases[side]!, {
         sampling,
         signal,

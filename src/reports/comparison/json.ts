@@ -3,6 +3,8 @@ import {
   type Comparison,
   type DiffRow,
   type FunctionChange,
+  type LoopChange,
+  type LoopPlace,
   type Pair,
   type Side,
   type Sides,
@@ -32,12 +34,15 @@ export interface JsonSide extends Omit<Side, 'profile'>, Pick<Profile, 'name' | 
 export interface JsonFunctionChange extends Pick<FunctionChange, 'presence' | 'caller' | 'cost'>, Sides<string | null> {
   compilations: Sides<JsonCompilation | null>;
   rows: JsonRow[];
+  loops: JsonLoopChange[];
 }
 
 export type JsonCompilation = Pick<
   Func,
   'symbol' | 'source' | 'tier' | 'role' | 'compileId' | 'osr' | 'size' | 'partial'
 >;
+
+export interface JsonLoopChange extends Pick<LoopChange, 'cost'>, Sides<Omit<LoopPlace, 'index'> | null> {}
 
 export interface JsonRow extends Pick<DiffRow, 'change' | 'cost'>, Sides<JsonInstruction | null> {}
 
@@ -72,6 +77,7 @@ function pairToJson(pair: Pair, options: ReportOptions): JsonPair {
       cost: change.cost,
       compilations: bothSides((side) => change[side] && compilationToJson(change[side])),
       rows: listed.has(change) ? rowsToJson(pair, change, options) : [],
+      loops: listed.has(change) ? change.loops.map(loopToJson) : [],
     })),
     notes,
   };
@@ -85,6 +91,11 @@ function sideToJson({ profile, ...side }: Side): JsonSide {
 
 function compilationToJson({ symbol, source, tier, role, compileId, osr, size, partial }: Func): JsonCompilation {
   return { symbol, source, tier, role, compileId, osr, size, partial };
+}
+
+function loopToJson(loop: LoopChange): JsonLoopChange {
+  const placeOf = ({ row, depth, instructions }: LoopPlace): JsonLoopChange['base'] => ({ row, depth, instructions });
+  return { ...bothSides((side) => loop[side] && placeOf(loop[side])), cost: loop.cost };
 }
 
 function rowsToJson(pair: Pair, change: FunctionChange, { syntax, keepSpelling }: ReportOptions): JsonRow[] {

@@ -5,8 +5,8 @@ import { diffSectionsOf } from '../../view/diff/sections.ts';
 import { pairsShown } from '../../view/diff/selection.ts';
 import { failuresOf, pairSummaryOf } from '../../view/diff/summary.ts';
 import { verdictsTable } from '../../view/diff/verdict.ts';
-import { styled, wrapped } from '../../view/segments.ts';
-import { tableLines } from '../../view/table.ts';
+import { styled, widthOf, wrapped } from '../../view/segments.ts';
+import { type Table, tableLines, tableOf } from '../../view/table.ts';
 import {
   failureParagraph,
   findingLines,
@@ -42,11 +42,29 @@ function pairParagraphs(comparison: Comparison, pair: Pair, options: ReportOptio
       ...tableLines(summary.sides, width),
     ],
     titled('Findings', findingLines(summary.findings, prose)),
-    summary.functions.rows.length > 0 ? tableLines(summary.functions, width) : [],
+    functionLines(summary.functions, width),
     notesParagraph(summary.notes, prose),
     ...diffSectionsOf(pair, options).map((section) => [
       ...wrapped(section.heading, width, 2),
       ...diffLines(pair, section, syntax, width),
     ]),
   ];
+}
+
+/** On a narrow terminal the bars give way, and then the sources, before a name is cut. */
+function functionLines(table: Table, width: number | null): Paragraph {
+  if (table.rows.length === 0) return [];
+  const spare = [
+    table.columns.findIndex(({ bars }) => bars),
+    table.columns.findIndex(({ title }) => title === 'source'),
+  ];
+  const without = (count: number): Table => {
+    const dropped = spare.slice(0, count);
+    const rows = table.rows.map(({ cells }) => ({
+      cells: cells.map((cell, at) => (dropped.includes(at) ? [] : cell)),
+    }));
+    return tableOf(table.title, table.columns, rows);
+  };
+  const fits = (candidate: Table): boolean => widthOf(tableLines(candidate, null)[0]!) <= (width ?? Infinity);
+  return tableLines([table, without(1)].find(fits) ?? without(2), width);
 }

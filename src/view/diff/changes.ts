@@ -1,28 +1,23 @@
 import type { Change, DiffRow, FunctionChange } from '../../model/comparison.ts';
 import { originOf, shortName } from '../names.ts';
 import { formatCount } from '../numbers.ts';
-import { joined, type Line, plain, type Style, styled } from '../segments.ts';
+import { joined, type Line, plain, styled } from '../segments.ts';
+import { MARKS } from './rows.ts';
 
-const COUNTED: [Change, Style][] = [
-  ['added', 'added'],
-  ['removed', 'removed'],
-  ['changed', 'changed'],
-  ['renamed', 'dim'],
-  ['moved', 'dim'],
-  ['unknown', 'dim'],
-];
+const COUNTED: Change[] = ['added', 'removed', 'changed', 'renamed', 'moved', 'unknown'];
 
-/** `2 added, 1 changed`; empty where all rows are the same. */
-export function countsLine(rows: readonly DiffRow[]): Line {
-  const parts = COUNTED.map(([kind, style]) => {
+/** `+2 added, ~1 changed`, which is also the key to the marks, or `+2 ~1`. Empty where all rows are the same. */
+export function countsLine(rows: readonly DiffRow[], brief = false): Line {
+  const parts = COUNTED.map((kind) => {
     const count = rows.reduce((sum, { change }) => sum + Number(change === kind), 0);
-    return styled(style, count > 0 ? `${formatCount(count)} ${kind}` : '');
+    const { style, text } = MARKS[kind][0]!;
+    return styled(style, count > 0 ? `${text}${formatCount(count)}${brief ? '' : ` ${kind}`}` : '');
   });
-  return joined(parts, plain(', '));
+  return joined(parts, plain(brief ? ' ' : ', '));
 }
 
 /** What became of a function and of its code. */
-export function fateLine(change: FunctionChange): Line {
+export function fateLine(change: FunctionChange, brief = false): Line {
   const caller = shortName(change.caller ?? '');
   switch (change.presence) {
     case 'inlined':
@@ -37,7 +32,7 @@ export function fateLine(change: FunctionChange): Line {
       return styled('dim', `not in the ${change.base ? 'new' : 'base'} file`);
     case 'both': {
       if (!change.base!.listing || !change.new!.listing || change.rows.length === 0) return [];
-      const counts = countsLine(change.rows);
+      const counts = countsLine(change.rows, brief);
       return counts.length > 0 ? counts : styled('dim', 'same code');
     }
   }

@@ -1,16 +1,18 @@
 // The columns of a diff, each with its title first. One that takes several sides shows the first that a line has.
 import { addKnown } from '../../analysis/cost.ts';
-import { type DiffRow, SIDES, type SideName } from '../../model/comparison.ts';
+import { type Cost, type DiffRow, SIDES, type SideName } from '../../model/comparison.ts';
 import { drawArrows, type Jump, layOutArrows } from '../arrows.ts';
-import { plural } from '../numbers.ts';
+import { bar, plural } from '../numbers.ts';
 import { joined, type Line, padded, plain, styled, widthOf } from '../segments.ts';
 import { countsLine } from './changes.ts';
-import type { CostFormat } from './costs.ts';
+import { type CostFormat, directionStyle, signed } from './costs.ts';
 import type { Item } from './items.ts';
+import { loopLine } from './loops.ts';
 import { type DiffCell, type DiffViewRow, MARKS } from './rows.ts';
 
 export interface Grid {
   items: Item[];
+  rows: readonly DiffRow[];
   viewOf(row: number): DiffViewRow;
   format: CostFormat;
 }
@@ -23,6 +25,7 @@ interface Shown {
 }
 
 const LANES = 4;
+const BAR_CELLS = 4;
 /** A callee's name may be cut to this, where that lets the sides stand next to each other. */
 const LEAST_CALL_WIDTH = 32;
 
@@ -58,6 +61,8 @@ export function marksColumn(grid: Grid, sides: readonly SideName[]): Line[] {
 export function costsColumn(grid: Grid, side: SideName): Line[] {
   const cells = shownOn(grid, [side]).map((shown, line) => {
     const item = grid.items[line]!;
+    if (item.kind === 'loop')
+      return styled('strong', item.loop[side] ? grid.format.text(item.loop.cost[side] ?? 0) : '');
     if (item.kind !== 'fold') return shown?.cell.cost ?? [];
     const sum = item.rows.reduce((total: number | null, { cost }) => addKnown(total, cost[side]), null);
     return styled('dim', sum ? grid.format.text(sum) : '');
@@ -65,13 +70,36 @@ export function costsColumn(grid: Grid, side: SideName): Line[] {
   return aligned(side, cells);
 }
 
-/** A row's difference stands on the line of its new instruction, if it has one. */
+/** A row's difference stands on the line of its costlier instruction. Two rows on one line give their sum. */
+function deltasOf({ items, rows }: Grid): number[] {
+  const costsOn = (item: Item): Cost[] => {
+    if (item.kind !== 'code') return item.kind === 'loop' ? [item.loop.cost] : [];
+    return SIDES.flatMap((side) => {
+      const cost = rows[item[side] ?? -1]?.cost;
+      return cost?.delta && cost.delta > 0 === (side === 'new') ? cost : [];
+    });
+  };
+  return items.map(costsOn).map((costs) => {
+    const sum = costs.reduce((total, { delta }) => total + (delta ?? 0), 0);
+    const standsOut = costs.some(({ significant, delta }) => significant && Math.abs(sum) > Math.abs(delta!) / 2);
+    return standsOut ? sum : 0;
+  });
+}
+
 export function deltasColumn(grid: Grid): Line[] {
-  const [bases, nexts] = SIDES.map((side) => shownOn(grid, [side]));
-  const cells = bases!.map((base, line) =>
-    joined([base && !base.view.new ? base.view.delta : [], nexts![line]?.view.delta ?? []], plain(' ')),
+  const cells = deltasOf(grid).map((delta) =>
+    styled(directionStyle(delta), delta ? signed(delta, grid.format.text) : ''),
   );
   return aligned(`Δ ${grid.format.title}`, cells);
+}
+
+export function barsColumn(grid: Grid): Line[] {
+  const deltas = deltasOf(grid);
+  const ofRows = deltas.map((delta, line) => (grid.items[line]!.kind === 'code' ? delta : 0));
+  const largest = ofRows.reduce((most, delta) => Math.max(most, Math.abs(delta)), 0);
+  const bars = ofRows.map((delta) => styled(directionStyle(delta), bar(Math.abs(delta) / largest, BAR_CELLS)));
+  const width = widest(bars);
+  return [[], ...bars].map((line) => padded(line, width));
 }
 
 export function labelsColumn(grid: Grid, sides: readonly SideName[]): Line[] {
@@ -102,6 +130,7 @@ export function codeColumn(grid: Grid, sides: readonly SideName[]): Line[] {
   const cells = shownOn(grid, sides).map((shown, line) => {
     const item = grid.items[line]!;
     if (item.kind === 'fold') return foldLine(item.rows, sides);
+    if (item.kind === 'loop') return loopLine(item.loop, sides);
     if (item.kind === 'text') return sides.map((side) => item[side]).find((text) => text.length > 0) ?? [];
     if (!shown) return [];
     const { side, view, cell } = shown;
@@ -115,7 +144,7 @@ export function codeColumn(grid: Grid, sides: readonly SideName[]): Line[] {
 export function leastCodeWidth(grid: Grid, side: SideName): number {
   return shownOn(grid, [side]).reduce((most, shown) => {
     const code = shown?.cell.code ?? [];
-    const named = shown?.cell.jump === null && code.length <= 3;
+    const named = shown?.cell.named;
     return Math.max(most, named ? Math.min(LEAST_CALL_WIDTH, widthOf(code)) : widthOf(code));
   }, LEAST_CALL_WIDTH);
 }
@@ -123,6 +152,6 @@ export function leastCodeWidth(grid: Grid, side: SideName): number {
 function foldLine(rows: readonly DiffRow[], sides: readonly SideName[]): Line {
   const own = rows.filter((row) => sides.some((side) => row[side] !== null));
   if (own.length === 0) return [];
-  const counts = countsLine(own).map(({ text }) => text);
-  return styled('dim', `⋯ ${plural(own.length, 'instruction')}${counts.length > 0 ? `: ${counts.join('')}` : ''}`);
+  const counts = countsLine(own, true).map(({ text }) => text);
+  return styled('dim', `⋯ ${plural(own.length, 'instruction')}${counts.length > 0 ? `, ${counts.join('')}` : ''}`);
 }

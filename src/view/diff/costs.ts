@@ -1,5 +1,5 @@
 import { type Cost, type Pair, SIDES } from '../../model/comparison.ts';
-import { formatPercent, formatScaled, timeScaleFor } from '../numbers.ts';
+import { formatPercent, formatScaled, type TimeScale, timeScaleFor } from '../numbers.ts';
 import { type Line, plain, type Style, styled } from '../segments.ts';
 
 /** How the costs of one pair are written. */
@@ -10,18 +10,26 @@ export interface CostFormat {
   suffix: string;
   /** The larger side's whole, in the pair's unit. */
   total: number;
+  /** Null for shares. */
+  scale: TimeScale | null;
   text(cost: number): string;
 }
 
 export function costFormatOf(pair: Pair): CostFormat {
   if (pair.unit !== 'ns') {
     const local = pair.unit === 'local-percent';
-    return { title: local ? 'local' : 'share', suffix: local ? ' local' : '', total: 100, text: formatPercent };
+    return {
+      title: local ? 'local' : 'share',
+      suffix: local ? ' local' : '',
+      total: 100,
+      scale: null,
+      text: formatPercent,
+    };
   }
-  const totals = SIDES.map((side) => pair[side]!.profile.functions.reduce((sum, func) => sum + (func.nsPerOp ?? 0), 0));
+  const totals = SIDES.map((side) => pair.functions.reduce((sum, { cost }) => sum + (cost[side] ?? 0), 0));
   const scale = timeScaleFor(Math.min(...totals));
   const title = `${scale.unit}/op`;
-  return { title, suffix: ` ${title}`, total: Math.max(...totals), text: (cost) => formatScaled(cost, scale) };
+  return { title, suffix: ` ${title}`, total: Math.max(...totals), scale, text: (cost) => formatScaled(cost, scale) };
 }
 
 export function signed(value: number, text: (size: number) => string): string {

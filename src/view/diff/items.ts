@@ -1,10 +1,19 @@
 // Decides what stands on each line of a diff, before anything is padded to a width.
 import { rowsBetween } from '../../analysis/control-flow.ts';
-import { bothSides, type DiffRow, isEdit, SIDES, type SideName, type Sides } from '../../model/comparison.ts';
+import {
+  bothSides,
+  type DiffRow,
+  isEdit,
+  type LoopChange,
+  SIDES,
+  type SideName,
+  type Sides,
+} from '../../model/comparison.ts';
 import type { Scope } from '../../model/instruction.ts';
 import { foldRuns } from '../folding.ts';
 import { scopesLine } from '../scopes.ts';
 import { type Line, styled } from '../segments.ts';
+import { loopsByRow } from './loops.ts';
 import type { DiffViewRow } from './rows.ts';
 import type { DiffSection } from './sections.ts';
 
@@ -12,7 +21,10 @@ import type { DiffSection } from './sections.ts';
 export type Slot = Sides<number | null>;
 
 export type Item =
-  ({ kind: 'code' } & Slot) | ({ kind: 'text' } & Sides<Line>) | { kind: 'fold'; rows: readonly DiffRow[] };
+  | ({ kind: 'code' } & Slot)
+  | ({ kind: 'text' } & Sides<Line>)
+  | { kind: 'loop'; loop: LoopChange }
+  | { kind: 'fold'; rows: readonly DiffRow[] };
 
 /** Arranges a run of rows that the sides do not share. */
 export type Arrangement = (run: Sides<number[]>) => Slot[];
@@ -26,10 +38,12 @@ export const IN_TURN: Arrangement = (run) =>
   SIDES.flatMap((side) => run[side].map((row) => ({ base: null, new: null, [side]: row })));
 
 export function itemsOf(
-  { change: { rows }, shown }: DiffSection,
+  { change, shown }: DiffSection,
   viewOf: (row: number) => DiffViewRow,
   arrange: Arrangement,
 ): Item[] {
+  const { rows } = change;
+  const loops: Map<number | null, LoopChange[]> = loopsByRow(change.loops);
   const items: Item[] = [];
   const scopes = bothSides((): readonly Scope[] => []);
   const say = (slot: Slot, of: (row: DiffViewRow, side: SideName) => Line): void => {
@@ -38,14 +52,18 @@ export function itemsOf(
   };
   /** Only edits say where they come from: a line for every change of scope would double the height. */
   const sourceOf = (row: DiffViewRow, side: SideName): Line => {
-    const line = isEdit(row) ? scopesLine(row[side]!.scopes, scopes[side]) : [];
+    const [innermost, caller] = row[side]!.scopes;
+    const line = isEdit(row) && (innermost?.text || caller) ? scopesLine(row[side]!.scopes, scopes[side]) : [];
     if (line.length > 0) scopes[side] = row[side]!.scopes;
     return line;
   };
   const show = (span: number[]): void => {
     for (const slot of slotsOf(rows, span, arrange)) {
       say(slot, (row, side) => styled('dim', row[side]!.gapBefore ? '⋯ code that the file leaves out' : ''));
-      say(slot, (row, side) => row[side]!.caption);
+      for (const row of [slot.base, slot.new]) {
+        for (const loop of loops.get(row) ?? []) items.push({ kind: 'loop', loop });
+        loops.delete(row);
+      }
       say(slot, sourceOf);
       items.push({ kind: 'code', ...slot });
     }

@@ -10,6 +10,7 @@ import type { Syntax } from '../../model/operation.ts';
 import { clipped, joined, type Line, padded, plain, styled, widthOf } from '../segments.ts';
 import {
   arrowsColumn,
+  barsColumn,
   codeColumn,
   costsColumn,
   deltasColumn,
@@ -36,7 +37,8 @@ export function diffLines(pair: Pair, section: DiffSection, syntax: Syntax, widt
   const views: DiffViewRow[] = [];
   const viewOf = (row: number): DiffViewRow => (views[row] ??= wordRow(row));
   const format = costFormatOf(pair);
-  const gridOf = (arrange: Arrangement): Grid => ({ items: itemsOf(section, viewOf, arrange), viewOf, format });
+  const { rows } = section.change;
+  const gridOf = (arrange: Arrangement): Grid => ({ items: itemsOf(section, viewOf, arrange), rows, viewOf, format });
   const twoSided = SIDES.every((side) => section.change[side]?.listing);
   return (twoSided && width && sideBySide(gridOf(ABREAST), width)) || unified(gridOf(IN_TURN), width);
 }
@@ -53,7 +55,7 @@ function sideBySide(grid: Grid, width: number): Line[] | null {
       SPACE,
     ),
   );
-  const deltas = deltasColumn(grid);
+  const deltas = abreast([deltasColumn(grid), barsColumn(grid)], SPACE);
   const least = bothSides((side) => leastCodeWidth(grid, side));
   const taken = widest(leads.base) + widest(leads.new) + widest(deltas) + widthOf(DIVIDER) + 3 * widthOf(GAP);
   let spare = width - taken - least.base - least.new;
@@ -71,6 +73,9 @@ function sideBySide(grid: Grid, width: number): Line[] | null {
 function unified(grid: Grid, width: number | null): Line[] {
   const sides = SIDES.toReversed();
   const costs = abreast([costsColumn(grid, 'base'), costsColumn(grid, 'new'), deltasColumn(grid)], GAP);
-  const leads = abreast([marksColumn(grid, sides), costs, arrowsColumn(grid, sides), labelsColumn(grid, sides)], SPACE);
+  const leads = abreast(
+    [marksColumn(grid, sides), costs, barsColumn(grid), arrowsColumn(grid, sides), labelsColumn(grid, sides)],
+    SPACE,
+  );
   return abreast([leads, codeColumn(grid, sides)], GAP).map((line) => clipped(line, width));
 }

@@ -23,6 +23,8 @@ export interface DiffCell {
   label: string;
   /** Whole in the style `added` or `removed`; in a changed or renamed row, the tokens that differ are `changed`. */
   code: Line;
+  /** `code` may end in the name of another function. */
+  named: boolean;
   remarks: Line;
   cost: Line;
   /** Its percentage of its listing. */
@@ -87,6 +89,7 @@ function cellsOf(pair: Pair, change: FunctionChange, side: SideName, syntax: Syn
     return {
       label: labels[index]!,
       code: isPadding(instruction) ? styled('dim', instruction.mnemonic) : codeLine(code, index, mnemonicWidth),
+      named: instruction.target !== null,
       remarks: remarksLine(code, index),
       cost: styled(heatStyle(heats[index]!), cost[side] ? format.text(cost[side]) : ''),
       heat: heats[index]!,

@@ -18,7 +18,7 @@ import { BARS, left, right, type Table, tableOf } from '../table.ts';
 import { fateLine, originsText } from './changes.ts';
 import { costFormatOf, deltaLine, directionStyle, signed } from './costs.ts';
 import { chosenChanges, isAskedFor, type Selection } from './selection.ts';
-import { processesText, verdictLine } from './verdict.ts';
+import { processesText, timeText, verdictLine } from './verdict.ts';
 
 /** The answer for one case, before any listing. */
 export interface PairSummary {
@@ -40,14 +40,19 @@ const MOST_FUNCTIONS = 10;
 export function pairSummaryOf(comparison: Comparison, pair: Pair, options: Selection): PairSummary {
   const platforms = new Set(SIDES.flatMap((side) => (pair[side] ? platformOf(pair[side].profile) : [])));
   const sideRows = SIDES.filter((side) => pair[side]).map((side) => ({
-    cells: [styled('dim', side), styled('source', comparison.labels[side]), accountOf(pair, side, platforms.size > 1)],
+    cells: [
+      styled('dim', side),
+      styled('strong', pair[side]!.nsPerOp ? `${timeText(pair[side])}/op` : ''),
+      styled('source', comparison.labels[side]),
+      accountOf(pair, side, platforms.size > 1),
+    ],
   }));
   const divergences = SIDES.flatMap((side) => pair[side]?.divergences.map((it) => divergenceText(side, it)) ?? []);
   return {
     title: pair.name,
     platform: platforms.size === 1 ? [...platforms][0]! : '',
     verdict: verdictLine(pair, comparison.marginPercent),
-    sides: tableOf('', [left(''), left(''), left('')], sideRows),
+    sides: tableOf('', [left(''), right(''), left(''), left('')], sideRows),
     functions: functionsTable(pair, options),
     findings: pair.findings.map((finding) => findingText(pair, finding)),
     notes: [...divergences, ...pair.notes],
@@ -65,12 +70,13 @@ function accountOf(pair: Pair, side: SideName, withPlatform: boolean): Line {
   const allocated = SIDES.some((either) => pair[either]?.profile.benchmark?.allocatedBytesPerOp)
     ? (benchmark?.allocatedBytesPerOp ?? null)
     : null;
+  const duration = !benchmark && profile.durationNs ? ` in ${formatTime(profile.durationNs)}` : '';
   const samples = events[0]?.samples ?? null;
   return joined([
     plain(times.length > 1 ? `${processesText(times.length)}, ${range}` : ''),
     plain(scoreText(benchmark?.score ?? null)),
     plain(allocated === null ? '' : `${formatNumber(allocated)} B/op`),
-    styled('dim', samples === null ? '' : plural(samples, 'sample')),
+    styled('dim', samples === null ? '' : plural(samples, 'sample') + duration),
     styled('dim', withPlatform ? platformOf(profile) : ''),
   ]);
 }
@@ -90,16 +96,16 @@ function functionsTable(pair: Pair, options: Selection): Table {
         ...SIDES.map((side) => plain(cost[side] === null ? '' : format.text(cost[side]))),
         cost.significant ? deltaLine(cost, format) : styled('dim', cost.delta === null ? '' : 'noise'),
         heatBar(sizeOf(change), largest, directionStyle(cost.delta ?? 0)),
-        styled('dim', originsText(change)),
-        fateLine(change),
+        fateLine(change, true),
         styled('target', change.name),
+        styled('dim', originsText(change)),
       ],
     };
   });
-  const columns = [right('base'), right('new'), right(`Δ ${format.title}`), BARS, left('source'), left('code')];
+  const columns = [right('base'), right('new'), right(`Δ ${format.title}`), BARS, left('code')];
   const rest = chosen.length - shown.length;
   const more = { cells: [...columns.map(() => []), styled('dim', `⋯ ${formatCount(rest)} more; --all lists them`)] };
-  return tableOf('Functions', [...columns, left('function')], rest > 0 ? [...rows, more] : rows);
+  return tableOf('Functions', [...columns, left('function'), left('source')], rest > 0 ? [...rows, more] : rows);
 }
 
 function findingText(pair: Pair, { kind, message, function: index, instructions, data }: Finding): FindingText {

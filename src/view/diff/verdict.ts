@@ -37,7 +37,6 @@ export function verdictLine(pair: Pair, marginPercent: number): Line {
   const basis = alone ? 'one process a side gives no interval' : 'no interval from these processes';
   return joined([
     [...verdictWord(pair), ...plain(verdict === 'same' ? ` within ${marginPercent}%` : '')],
-    plain(`${timeText(pair.base)} → ${timeText(pair.new)}/op`),
     [...styled('strong', ratioText(ratio.value)), ...plain(` (${changeText(ratio.value)})`)],
     ratio.low === null ? styled('dim', basis) : plain(`95% interval ${intervalText(ratio)}`),
   ]);
