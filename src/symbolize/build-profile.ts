@@ -110,7 +110,8 @@ export function buildProfile(base: Profile, counted: Counted, tally: Tally, meas
     .sort((a, b) => hottestFirst(a.func, b.func));
   const functionOfUnit = new Int32Array(namer.units.length);
   for (const [index, { unit }] of rows.entries()) functionOfUnit[unit.index] = index;
-  stacks.functions = stacks.functions.map((unit) => functionOfUnit[unit]!);
+  for (let node = 0; node < stacks.functions.length; node++)
+    stacks.functions[node] = functionOfUnit[stacks.functions[node]!]!;
 
   const percents = new Map(rows.map(({ unit, func }) => [unit.code, func.percents[0] ?? 0]));
   let [unresolvedPercent, unnamedPercent] = [0, 0];

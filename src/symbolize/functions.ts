@@ -1,9 +1,9 @@
 import { type Decoder, lazyListing } from '../isa/index.ts';
 import { withoutHome } from '../model/home.ts';
-import type { Hits, MachineCode, Scope } from '../model/instruction.ts';
+import type { Hits, Listing, MachineCode, Scope } from '../model/instruction.ts';
 import type { Func, Identity } from '../model/profile.ts';
 import { isHarnessCode } from '../runtimes/harness-code.ts';
-import type { InspectedCode, SampledUnit } from './sampled-unit.ts';
+import type { SampledUnit } from './sampled-unit.ts';
 import type { DescribedThread } from './shares.ts';
 import type { SourceFiles } from './source-files.ts';
 
@@ -23,6 +23,8 @@ export interface Scale {
   /** For the first event in measured threads; null outside a benchmark. */
   nsPerWeight: number | null;
 }
+
+const COLD_PERCENT = 0.1;
 
 function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
@@ -53,8 +55,16 @@ function shareableIdentity(identity: Identity): Identity {
   };
 }
 
-function machineCodeOf(address: number, inspected: InspectedCode, hits: Hits, sourceFiles: SourceFiles): MachineCode {
-  const { body, targets, constants } = inspected;
+/** Only `targets` and `constants` need the code decoded, which a summary of thousands of functions must not wait for. */
+function machineCodeOf(unit: SampledUnit, hits: Hits, decoder: Decoder, sourceFiles: SourceFiles): MachineCode {
+  const { body, targets, constants } = unit.inspected!;
+  let followed: Pick<MachineCode, 'targets' | 'constants'> | undefined;
+  const follow = (): NonNullable<typeof followed> => {
+    if (followed) return followed;
+    unit.inspect(decoder, hits.offsets);
+    followed = { targets: new Map([...targets].map(([offset, name]) => [offset, withoutHome(name)])), constants };
+    return followed;
+  };
   const completed = new Map<Scope, Scope>();
   const complete = (scope: Scope): Scope => {
     const { method, file, line, text } = scope;
@@ -68,12 +78,16 @@ function machineCodeOf(address: number, inspected: InspectedCode, hits: Hits, so
     return result;
   };
   return {
-    address,
+    address: unit.code.address,
     bytes: body.bytes,
     entries: body.entries ?? [],
     hits,
-    targets: new Map([...targets].map(([offset, name]) => [offset, withoutHome(name)])),
-    constants,
+    get targets(): MachineCode['targets'] {
+      return follow().targets;
+    },
+    get constants(): MachineCode['constants'] {
+      return follow().constants;
+    },
     scopes: (body.scopes ?? []).map((range) => ({ ...range, scopes: range.scopes.map(complete) })),
     marks: body.marks ?? new Map(),
   };
@@ -87,22 +101,26 @@ export function functionOf(
 ): Func {
   const { code } = unit;
   const hits = hitColumns(unitHits, scale);
-  const inspected = decoder && unitHits.length > 0 ? unit.inspected : null;
+  const percents = hits.percents.map(sum);
+  const sampled = unitHits.length > 0;
+  const listingOf = (): Listing | null =>
+    decoder && sampled && unit.inspected
+      ? lazyListing(decoder, () => machineCodeOf(unit, hits, decoder, sourceFiles))
+      : null;
+  // A body may need files that will soon be gone, but making one for each of thousands of cold functions is slow.
+  let listing = percents[0]! >= COLD_PERCENT ? listingOf() : undefined;
   return {
     ...shareableIdentity(code.identity()),
     address: code.size === null ? null : code.address,
     size: code.size,
     pid: code.space || code.size === null || code.address < 0 ? null : unit.image.pid,
-    percents: hits.percents.map(sum),
+    percents,
     samples: sum(hits.samples),
     nsPerOp: hits.nsPerOp && sum(hits.nsPerOp),
     partial: false,
-    listing:
-      decoder &&
-      inspected &&
-      lazyListing(decoder, () => {
-        unit.inspect(decoder, hits.offsets);
-        return machineCodeOf(code.address, inspected, hits, sourceFiles);
-      }),
+    get listing(): Listing | null {
+      if (listing === undefined) listing = listingOf();
+      return listing;
+    },
   };
 }

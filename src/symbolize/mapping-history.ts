@@ -1,4 +1,4 @@
-import type { Address, Time } from '../model/address.ts';
+import { type Address, firstEndingAfter, rangeAt, type Time } from '../model/address.ts';
 import type { Mapping } from '../model/events.ts';
 
 interface Version {
@@ -29,6 +29,8 @@ function mapsTheSame(a: Mapping, b: Mapping): boolean {
 
 /** What was mapped where, and when, in one address space. */
 export class MappingHistory {
+  /** How often a mapping has taken the place of a different one. */
+  replacements = 0;
   /** Sorted and disjoint. */
   readonly #segments: Segment[];
 
@@ -38,7 +40,7 @@ export class MappingHistory {
 
   /** Returns false when the mapping says nothing new. */
   add(mapping: Mapping, time: Time): boolean {
-    const first = this.#firstEndingAfter(mapping.start);
+    const first = firstEndingAfter(this.#segments, mapping.start);
     const pieces: Segment[] = [];
     let changed = false;
     const addPiece = (start: Address, end: Address, latest: Version): void => {
@@ -47,6 +49,7 @@ export class MappingHistory {
     const cover = (start: Address, end: Address, previous: Version | null): void => {
       const same = previous !== null && mapsTheSame(previous.mapping, mapping);
       changed ||= !same && start < end;
+      if (previous && !same) this.replacements++;
       addPiece(start, end, same ? previous : { mapping, from: time, previous });
     };
 
@@ -67,8 +70,8 @@ export class MappingHistory {
 
   /** The first mapping of an address also answers for earlier times, since nothing else can have run there. */
   find(address: Address, time: Time): MappingAt | null {
-    const segment = this.#segments[this.#firstEndingAfter(address)];
-    if (!segment || segment.start > address) return null;
+    const segment = rangeAt(this.#segments, address);
+    if (!segment) return null;
     let version = segment.latest;
     let until = Number.POSITIVE_INFINITY;
     while (version.previous && version.from > time) {
@@ -76,15 +79,5 @@ export class MappingHistory {
       version = version.previous;
     }
     return { mapping: version.mapping, from: version.previous ? version.from : Number.NEGATIVE_INFINITY, until };
-  }
-
-  #firstEndingAfter(address: Address): number {
-    let [low, high] = [0, this.#segments.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.#segments[middle]!.end > address) high = middle;
-      else low = middle + 1;
-    }
-    return low;
   }
 }

@@ -32,6 +32,7 @@ export class PendingSamples {
   /** A node of `rawStacks` while `locations` is UNNAMED, and then a node of the named tree. */
   stacks = new Int32Array(1024);
   locations = new Int32Array(1024);
+  #spareStacks = new RawStacks();
   #rowLimit = EXACT_ROWS;
   #treeLimit = SMALL_TREE;
 
@@ -95,11 +96,13 @@ export class PendingSamples {
   }
 
   #dropUnusedStacks(): void {
-    const fresh = new RawStacks();
+    const fresh = this.#spareStacks;
+    fresh.clear();
     const copy = fresh.copierFrom(this.rawStacks);
     for (let row = 0; row < this.size; row++) {
       if (this.locations[row] === UNNAMED) this.stacks[row] = copy(this.stacks[row]!);
     }
+    this.#spareStacks = this.rawStacks;
     this.rawStacks = fresh;
   }
 

@@ -20,6 +20,8 @@ export interface Surroundings {
   readSource(path: string): string | null;
 }
 
+let stamps = 0;
+
 /** One process while it runs one program: from its fork or exec to its next exec or its exit. */
 export class ProcessImage implements ProcessContext {
   readonly pid: number;
@@ -36,10 +38,15 @@ export class ProcessImage implements ProcessContext {
   /** When the next image with this pid began. */
   replacedAt: Time = Number.POSITIVE_INFINITY;
   ended = false;
+  /** Unique, and changed whenever `locate` may have new answers. */
+  stamp = ++stamps;
+  /** The same, but kept for as long as the code that `locate` has found stays right, which in a file is far longer. */
+  lastingStamp = this.stamp;
   readonly #surroundings: Surroundings;
   readonly #parent: ProcessImage | null;
   readonly #own = new Map<Runtime, CodeSource>();
   #ownNamedUntil: Time = Number.POSITIVE_INFINITY;
+  #allAnnounced = false;
   /** Itself, and each forked copy that still uses its sources. */
   #users = 1;
 
@@ -76,7 +83,10 @@ export class ProcessImage implements ProcessContext {
   }
 
   map(mapping: Mapping, time: Time): void {
+    const { replacements } = this.history;
     if (!this.history.add(mapping, time)) return;
+    this.stamp = ++stamps;
+    if (mapping.path !== '//anon' || this.history.replacements > replacements) this.lastingStamp = this.stamp;
     this.mappings.push(mapping);
     const { native, runtimes } = this.#surroundings;
     native.open(mapping, this);
@@ -84,15 +94,19 @@ export class ProcessImage implements ProcessContext {
       const source = this.#own.has(runtime) ? null : runtime.detect(mapping, this);
       if (!source) continue;
       this.#own.set(runtime, source);
+      this.lastingStamp = this.stamp;
       this.sources = [...runtimes.flatMap((each) => this.#own.get(each) ?? []), ...(this.#parent?.sources ?? [])];
       return;
     }
   }
 
   refresh(now: Time): void {
+    this.stamp = ++stamps;
+    if (!this.#allAnnounced) this.lastingStamp = this.stamp;
     let namedUntil = Number.POSITIVE_INFINITY;
     for (const source of this.#own.values()) namedUntil = Math.min(namedUntil, source.refresh(now));
     this.#ownNamedUntil = this.ended ? Number.POSITIVE_INFINITY : namedUntil;
+    this.#allAnnounced = !this.memory && this.namedUntil === Number.POSITIVE_INFINITY;
   }
 
   /** Generated code comes first, since it can lie inside a mapped file, as ReadyToRun code and V8's builtins do. */

@@ -24,11 +24,16 @@ export class RawStacks {
         node = path[level]!;
       } else {
         shared = 0;
-        node = path[level] = this.nodes.intern(node, key);
+        node = path[level] = this.nodes.child(node, key);
       }
     }
     this.#pathLength = depth + 1;
     return node;
+  }
+
+  clear(): void {
+    this.nodes.clear();
+    this.#pathLength = 0;
   }
 
   /** Returns a function that copies a stack of `source` into this tree. */
@@ -40,7 +45,7 @@ export class RawStacks {
       for (; node !== NO_PARENT && copies[node] === NO_PARENT; node = source.nodes.firsts[node]!) missing.push(node);
       let copy = node === NO_PARENT ? NO_PARENT : copies[node]!;
       for (let next = missing.pop(); next !== undefined; next = missing.pop()) {
-        copy = copies[next] = this.nodes.intern(copy, source.nodes.seconds[next]!);
+        copy = copies[next] = this.nodes.child(copy, source.nodes.seconds[next]!);
       }
       return copy;
     };

@@ -15,6 +15,8 @@ export interface InspectedCode {
 export class SampledUnit {
   readonly index: number;
   readonly code: CodeUnit;
+  /** A copy, since it is read for every frame and units come in many shapes. */
+  readonly keepsFramePointer: boolean;
   /** The process in which it was first seen. */
   readonly image: ProcessImage;
   #samples = 0;
@@ -26,6 +28,7 @@ export class SampledUnit {
   constructor(index: number, code: CodeUnit, image: ProcessImage) {
     this.index = index;
     this.code = code;
+    this.keepsFramePointer = code.keepsFramePointer;
     this.image = image;
   }
 

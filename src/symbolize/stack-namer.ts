@@ -1,5 +1,6 @@
 import type { Address, Time } from '../model/address.ts';
 import type { CodeUnit } from '../model/code.ts';
+import { FrameCache, NO_UNIT } from './frame-cache.ts';
 import { PairTable, withRoom } from './pair-table.ts';
 import type { ProcessImage } from './process-image.ts';
 import type { ProcessTable } from './process-table.ts';
@@ -7,30 +8,16 @@ import { NO_PARENT, type RawStacks } from './raw-stacks.ts';
 import { SampledUnit } from './sampled-unit.ts';
 import { UnresolvedUnits } from './unresolved-units.ts';
 
-/** What one address meant during [from, until). */
-interface Frame {
-  pass: number;
-  image: ProcessImage | null;
-  address: Address;
-  from: Time;
-  until: Time;
-  /** Null for an address outside all code. */
-  unit: SampledUnit | null;
-  offset: number;
-}
-
-const FRAME_CACHE_SIZE = 1 << 14;
-
 /**
- * Turns stacks of addresses into stacks of functions. What it has looked up holds for one pass only, so that nothing
- * needs to be invalidated when code is loaded between passes.
+ * Turns stacks of addresses into stacks of functions. What it has learned of a stack holds for one pass only, so that
+ * nothing needs to be invalidated when code is loaded between passes.
  */
 export class StackNamer {
   readonly units: SampledUnit[] = [];
   /** (parent, unit) */
-  readonly stacks = new PairTable();
+  readonly stacks = new PairTable(Int32Array);
   /** (unit, offset) */
-  readonly locations = new PairTable();
+  readonly locations = new PairTable(Int32Array);
   readonly unresolved = new UnresolvedUnits();
   /** The results of `name`. */
   stack = NO_PARENT;
@@ -39,7 +26,7 @@ export class StackNamer {
 
   readonly #processes: ProcessTable;
   readonly #byCode = new Map<CodeUnit, SampledUnit>();
-  readonly #frames: (Frame | undefined)[] = new Array(FRAME_CACHE_SIZE);
+  readonly #frame = new FrameCache();
   readonly #unnamedPath: number[] = [];
   #pass = 0;
   // For each raw node: the pass that named it, its named stack, and the times for which that holds.
@@ -64,15 +51,15 @@ export class StackNamer {
   /** Names a stack that was sampled from `first` to `last`. */
   name(raw: RawStacks, node: number, image: ProcessImage, first: Time, last: Time): void {
     const frame = this.#frameOf(image, raw.nodes.seconds[node]!, first);
-    const sure = last === first || last < frame.until;
-    const leaf = (sure && frame.unit) || this.#sampledUnit(this.unresolved.unitFor(null), image);
-    const offset = leaf === frame.unit ? frame.offset : 0;
+    const known = frame.unit !== NO_UNIT && (last === first || last < frame.until);
+    const leaf = known ? this.units[frame.unit]! : this.#sampledUnit(this.unresolved.unitFor(null), image);
+    const offset = known ? frame.offset : 0;
     const caller = raw.nodes.firsts[node]!;
-    const callers = leaf.code.keepsFramePointer ? this.#callersOf(raw, caller, image, first) : NO_PARENT;
+    const callers = leaf.keepsFramePointer ? this.#callersOf(raw, caller, image, first) : NO_PARENT;
     this.leaf = leaf;
     this.location = this.locations.intern(leaf.index, offset);
     const callersSure = callers === NO_PARENT || last === first || last < this.#untils[caller]!;
-    this.stack = this.stacks.intern(callersSure ? callers : NO_PARENT, leaf.index);
+    this.stack = this.stacks.child(callersSure ? callers : NO_PARENT, leaf.index);
   }
 
   #callersOf(raw: RawStacks, innermost: number, image: ProcessImage, time: Time): number {
@@ -91,8 +78,9 @@ export class StackNamer {
     for (let next = path.pop(); next !== undefined; next = path.pop()) {
       const frame = this.#frameOf(image, addresses[next]!, time);
       // Whatever the walk found beyond a frame that is not code, or that keeps no frame pointer, is garbage.
-      if (!frame.unit) stack = NO_PARENT;
-      else stack = this.stacks.intern(frame.unit.code.keepsFramePointer ? stack : NO_PARENT, frame.unit.index);
+      const { unit } = frame;
+      if (unit === NO_UNIT) stack = NO_PARENT;
+      else stack = this.stacks.child(this.units[unit]!.keepsFramePointer ? stack : NO_PARENT, unit);
       from = Math.max(from, frame.from);
       until = Math.min(until, frame.until);
       this.#passes[next] = this.#pass;
@@ -107,34 +95,27 @@ export class StackNamer {
     return this.#passes[node] === this.#pass && time >= this.#froms[node]! && time < this.#untils[node]!;
   }
 
-  #frameOf(image: ProcessImage, address: Address, time: Time): Frame {
-    const slot = Math.imul(address | 0, 0x9e3779b1) >>> 18;
-    const cached = this.#frames[slot];
-    const same = cached?.address === address && cached.image === image && cached.pass === this.#pass;
-    if (same && time >= cached.from && time < cached.until) return cached;
-    const frame = this.#lookUp(image, address, time);
-    this.#frames[slot] = frame;
-    return frame;
+  /** The answer lasts until the next call. */
+  #frameOf(image: ProcessImage, address: Address, time: Time): FrameCache {
+    if (!this.#frame.find(address, time, image.lastingStamp, image.stamp)) this.#lookUp(image, address, time);
+    return this.#frame;
   }
 
-  #lookUp(image: ProcessImage, address: Address, time: Time): Frame {
-    const frame: Frame = { pass: this.#pass, image, address, from: time, until: time, unit: null, offset: 0 };
+  #lookUp(image: ProcessImage, address: Address, time: Time): void {
     const located = (address >= 0 && image.locate(address, time)) || this.#processes.locateInKernel(address);
     if (located) {
-      frame.unit = this.#sampledUnit(located.unit, image);
-      frame.offset = located.unit.size === null ? 0 : address - located.start;
-      frame.from = located.from;
-      frame.until = located.until;
-      return frame;
+      const { index } = this.#sampledUnit(located.unit, image);
+      const offset = located.unit.size === null ? 0 : address - located.start;
+      this.#frame.store(image.lastingStamp, address, located.from, located.until, index, offset);
+      return;
     }
     const mapped = image.history.find(address, time);
-    if (mapped) frame.unit = this.#sampledUnit(this.unresolved.unitFor(mapped.mapping), image);
+    const unit = mapped ? this.#sampledUnit(this.unresolved.unitFor(mapped.mapping), image).index : NO_UNIT;
     // A runtime may put code there at any moment; without one, the miss lasts as long as the mapping.
-    if (!mapped || image.sources.length === 0) {
-      frame.from = mapped?.from ?? Number.NEGATIVE_INFINITY;
-      frame.until = mapped?.until ?? Number.POSITIVE_INFINITY;
-    }
-    return frame;
+    const fleeting = mapped && image.sources.length > 0;
+    const from = fleeting ? time : (mapped?.from ?? Number.NEGATIVE_INFINITY);
+    const until = fleeting ? time : (mapped?.until ?? Number.POSITIVE_INFINITY);
+    this.#frame.store(image.stamp, address, from, until, unit, 0);
   }
 
   #sampledUnit(code: CodeUnit, image: ProcessImage): SampledUnit {

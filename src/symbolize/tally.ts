@@ -3,7 +3,7 @@ import { MAX_EVENTS } from './pending-samples.ts';
 
 /** Sums of samples and of their periods, for each distinct pair. */
 class Sums {
-  readonly keys = new PairTable();
+  readonly keys = new PairTable(Int32Array);
   counts = new Float64Array(256);
   weights = new Float64Array(256);
 
