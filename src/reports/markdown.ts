@@ -17,13 +17,13 @@ export function render(report: Report, options: ReportOptions): string {
   return fitComment([
     { rank: RANK.results, text: several ? boundedTable(casesTable(report.profiles)) : '' },
     ...report.failures.map((failure) => ({ rank: RANK.results, text: failureText(failure) })),
-    ...profilesShown(report, options).flatMap((profile) => profileParts(profile, { ...options, width: null })),
+    ...profilesShown(report, options).flatMap((profile) => profileParts(profile, { ...options, width: null }, several)),
   ]);
 }
 
-function profileParts(profile: Profile, options: ReportOptions): Part[] {
+function profileParts(profile: Profile, options: ReportOptions, amongCases: boolean): Part[] {
   const findings = findingsOf(profile);
-  const summary = summaryOf(profile, findings, options);
+  const summary = summaryOf(profile, findings, options, amongCases);
   const headline = paragraphs([
     `### ${codeText(summary.title)}`,
     [...summary.account, styled('dim', summary.platform)].map(lineText).filter(Boolean).join('<br>\n'),

@@ -3,7 +3,7 @@ import { requireMatch } from '../analysis/selection.ts';
 import type { Profile, Report } from '../model/profile.ts';
 import type { ReportOptions } from '../model/report-options.ts';
 import { sectionsOf } from '../view/sections.ts';
-import { clipped, plain, styled, wrapped } from '../view/segments.ts';
+import { clipped, flowed, plain, styled } from '../view/segments.ts';
 import { breakdownLine } from '../view/summary/breakdowns.ts';
 import { casesTable } from '../view/summary/cases.ts';
 import { profilesShown, summaryOf } from '../view/summary/index.ts';
@@ -37,20 +37,20 @@ function profileParagraphs(profile: Profile, options: ReportOptions, ruled: bool
   const { width } = options;
   const prose = width && Math.min(width, PAGE_WIDTH);
   const findings = findingsOf(profile);
-  const summary = summaryOf(profile, findings, options);
+  const summary = summaryOf(profile, findings, options, ruled);
   return [
     [
       ...(ruled ? [styled('dim', '━'.repeat(prose ?? PAGE_WIDTH))] : []),
       ...titleLines(summary, prose ?? PAGE_WIDTH),
-      ...summary.account.flatMap((line) => wrapped(line, width)),
+      ...summary.account.flatMap((line) => flowed(line, width)),
     ],
     summary.functions.rows.length > 0 ? tableLines(summary.functions, width) : [plain('  No samples.')],
     summary.breakdowns.flatMap((breakdown) => {
       const title = `${breakdown.title}  `;
-      return wrapped([...styled('strong', title), ...breakdownLine(breakdown)], width, title.length);
+      return flowed([...styled('strong', title), ...breakdownLine(breakdown)], width, title.length);
     }),
-    ...summary.tables.map((table) => tableParagraph(table, width)),
     titled('Findings', findingLines(summary.findings, prose)),
+    ...summary.tables.map((table) => tableParagraph(table, width)),
     notesParagraph(summary.notes, prose),
     ...sectionsOf(profile, findings, options).map((section) => [clipped(section.heading, width), ...section.lines()]),
   ];

@@ -1,5 +1,6 @@
-import { controlFlowOf, loopAt, rowsBetween } from '../analysis/control-flow.ts';
+import { controlFlowOf, loopAt, rowsBetween, stretchOf } from '../analysis/control-flow.ts';
 import { localPercents } from '../analysis/cost.ts';
+import type { Loop } from '../analysis/loops.ts';
 import type { Span } from '../analysis/regions.ts';
 import type { Instruction } from '../model/instruction.ts';
 import { formatPercent, plural } from './numbers.ts';
@@ -13,7 +14,7 @@ export interface Run extends Span {
 const LEAST_FOLD = 4;
 const COVERED = 0.995;
 /** A sampled row brings its whole block or loop if that is no longer than this, and else its neighbours. */
-const WHOLE_ROWS = 24;
+const WHOLE_ROWS = 28;
 const NEIGHBOURS = 3;
 
 /** The rows of a span that are worth showing: the hottest with their context, up to about `budget` of them. */
@@ -25,6 +26,7 @@ export function warmRows(instructions: readonly Instruction[], span: Span, budge
   let uncovered = COVERED * sampled.reduce((sum, row) => sum + heatOf(row), 0);
 
   const shown = new Set<number>();
+  const framed = new Set<Loop>();
   const show = ({ first, last }: Span): void => {
     for (let row = Math.max(first, span.first); row <= Math.min(last, span.last); row++) shown.add(row);
   };
@@ -33,15 +35,19 @@ export function warmRows(instructions: readonly Instruction[], span: Span, budge
     uncovered -= heatOf(row);
     const loop = loopAt(flow, row);
     const block = flow.blocks[flow.blockOf[row]!]!;
-    const whole = [loop, block].find((part) => part && part.last - part.first < WHOLE_ROWS);
+    const stretch = loop && stretchOf(flow, loop, flow.blockOf[row]!);
+    const whole = [loop, stretch, block].find((part) => part && part.last - part.first < WHOLE_ROWS);
     show(whole ?? { first: row - NEIGHBOURS, last: row + NEIGHBOURS });
-    // The row before a sampled one is often its cause, and a loop needs both ends of its arrow.
+    // The row before a sampled one is often its cause.
     show({ first: row - 1, last: row });
-    if (!loop) continue;
+    if (!loop || framed.has(loop)) continue;
+    // A loop needs its caption and both ends of its arrow.
+    framed.add(loop);
+    const { first, last } = stretchOf(flow, loop, loop.header);
     const header = flow.blocks[loop.header]!.first;
-    const latch = flow.blocks[loop.latches.at(-1)!]!.last;
-    show({ first: header, last: header });
-    show({ first: latch - 1, last: latch });
+    const ends = loop.latches.map((latch) => flow.blocks[latch]!.last);
+    const end = ends.find((latch) => latch >= first && latch <= last) ?? ends[0]!;
+    for (const at of [first, header, end - 1, end]) show({ first: at, last: at });
   }
   return shown;
 }

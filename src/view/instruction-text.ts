@@ -13,7 +13,7 @@ export interface Code {
 
 const MNEMONIC_WIDTH = 7;
 /** A longer mnemonic pushes its operands aside instead of widening the column for all. */
-const WIDEST_MNEMONIC = 11;
+const WIDEST_MNEMONIC = 12;
 /** A longer instruction pushes its remarks aside in the same way. */
 const WIDEST_CODE = 44;
 

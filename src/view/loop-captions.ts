@@ -1,4 +1,4 @@
-import { type ControlFlow, ownRowsOf } from '../analysis/control-flow.ts';
+import { type ControlFlow, ownRowsOf, stretchOf } from '../analysis/control-flow.ts';
 import { addKnown, costOf } from '../analysis/cost.ts';
 import type { Loop } from '../analysis/loops.ts';
 import type { Instruction } from '../model/instruction.ts';
@@ -11,7 +11,7 @@ interface Totals {
   nsPerOp: number | null;
 }
 
-/** For the row where each sampled loop is entered, what the loop takes with the loops inside it. */
+/** For the top row of each sampled loop, what the loop takes with the loops inside it. */
 export function loopCaptions(
   instructions: readonly Instruction[],
   flow: ControlFlow,
@@ -36,7 +36,12 @@ export function loopCaptions(
       total.nsPerOp !== null && scale ? `${formatTime(total.nsPerOp, scale)}/op` : '',
       plural(total.rows, 'instruction'),
     ];
-    captions.set(flow.blocks[loop.header]!.first, styled('loop', parts.filter(Boolean).join(' · ')));
+    // A rotated loop is entered in its middle. Where an inner loop has taken the top, the entry must do.
+    const top = stretchOf(flow, loop, loop.header).first;
+    captions.set(
+      captions.has(top) ? flow.blocks[loop.header]!.first : top,
+      styled('loop', parts.filter(Boolean).join(' · ')),
+    );
   }
   return captions;
 }

@@ -1,10 +1,24 @@
 import type { Scope } from '../model/instruction.ts';
 import type { Identity } from '../model/profile.ts';
+import { clipped, plain, textOf } from './segments.ts';
+
+/** A generated name longer than this is known by its method alone. */
+const LONGEST_SHORT_NAME = 40;
 
 /** `com.acme.Max.pick(int, int)` becomes `Max.pick`. */
 export function shortName(name: string): string {
   const bare = name.split('(', 1)[0]!.trim() || name;
-  return /^[\w$.+<>]+$/.test(bare) ? bare.split('.').slice(-2).join('.') : bare;
+  if (!/^[\w$.+<>]+$/.test(bare) || /\.(so|dll)\b|\.\d+$/.test(bare)) return bare;
+  const parts = bare.split('.').slice(-2);
+  return parts.join('.').length > LONGEST_SHORT_NAME ? parts.at(-1)! : parts.join('.');
+}
+
+/** A name for `room` characters: it loses its namespace first, since the method is what tells functions apart. */
+export function fittedName(name: string, room: number | null): string {
+  if (room === null || name.length <= room) return name;
+  const rest = name.slice(name.lastIndexOf(shortName(name), name.split('(', 1)[0]!.length));
+  const marked = rest === name ? name : `…${rest}`;
+  return textOf(clipped(plain(marked), Math.max(room, LONGEST_SHORT_NAME / 2)));
 }
 
 /** Where code came from: its tier, or else its library. */

@@ -23,8 +23,13 @@ export function scopesLine(scopes: readonly Scope[], previous: readonly Scope[] 
   const [innermost, ...callers] = scopes;
   if (!innermost || samePlaces(scopes, previous)) return [];
   const chain = samePlaces(callers, previous.slice(1)) ? [] : callers.map((caller) => `← ${placeOf(caller)}`);
+  const own = callers.length === 0 && innermost.line !== null && previous.length <= 1;
   return joined(
-    [styled('dim', placeOf(innermost)), sourceText(innermost.text), styled('dim', chain.join(' '))],
+    [
+      styled('dim', own ? `line ${innermost.line}` : placeOf(innermost)),
+      sourceText(innermost.text),
+      styled('dim', chain.join(' ')),
+    ],
     plain('  '),
   );
 }

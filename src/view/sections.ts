@@ -5,7 +5,7 @@ import type { Func, Profile } from '../model/profile.ts';
 import type { ReportOptions } from '../model/report-options.ts';
 import { warmRows } from './folding.ts';
 import { listingLines } from './listing.ts';
-import { compilationOf, originOf } from './names.ts';
+import { compilationOf, fittedName, originOf } from './names.ts';
 import { formatPercent, formatTime, type TimeScale } from './numbers.ts';
 import { joined, type Line, plain, styled } from './segments.ts';
 import { timeScaleOf } from './summary/account.ts';
@@ -23,10 +23,15 @@ export interface Section {
 }
 
 const REGIONS = 5;
+/** The characters that the rest of a heading may need. */
+const BESIDE_NAME = 54;
 /** About how many instructions each kind of section shows. */
 const ROWS = { region: 140, minor: 40, harness: 8, function: 400 };
 // Percentages of the profile, or of the function where that is unknown.
 const LEAST_REGION = 2;
+const WHOLE_FUNCTION = 99;
+/** Once the regions shown have this much, only one that is not minor is added. */
+const EXPLAINED = 80;
 const MINOR_REGION = 10;
 /** A flat profile has no region of LEAST_REGION, and shows this many all the same. */
 const FLAT_REGIONS = 2;
@@ -57,7 +62,7 @@ export function sectionsOf(profile: Profile, findings: readonly Finding[], optio
     );
     return listed.map((index) => {
       const func = profile.functions[index]!;
-      const heading = headingOf(func, formatPercent(func.percents[0]), func.nsPerOp, scale);
+      const heading = headingOf(func, formatPercent(func.percents[0]), func.nsPerOp, scale, options.width);
       return {
         heading,
         function: index,
@@ -69,11 +74,13 @@ export function sectionsOf(profile: Profile, findings: readonly Finding[], optio
   }
   return mainRegions(profile).map((region, rank) => {
     const func = profile.functions[region.function]!;
-    const share = region.ofTotal === null ? `${formatPercent(region.ofFunction)} local` : formatPercent(region.ofTotal);
     const minor = rank > 0 && shareOf(region) < MINOR_REGION;
     const budget = ROWS[func.role === 'harness' ? 'harness' : minor ? 'minor' : 'region'];
     return {
-      heading: joined([styled('dim', `Region ${rank + 1}`), headingOf(func, share, region.nsPerOp, scale)]),
+      heading: joined([
+        styled('dim', `Region ${rank + 1}`),
+        headingOf(func, shareText(region), region.nsPerOp, scale, options.width),
+      ]),
       function: region.function,
       row: region.first,
       last: region.last,
@@ -86,20 +93,35 @@ function shareOf({ ofTotal, ofFunction }: Region): number {
   return ofTotal ?? ofFunction ?? 0;
 }
 
+/** That a region has all of its own function's samples is no news. */
+function shareText({ ofTotal, ofFunction }: Region): string {
+  if (ofTotal !== null) return formatPercent(ofTotal);
+  return (ofFunction ?? 100) < WHOLE_FUNCTION ? `${formatPercent(ofFunction)} local` : '';
+}
+
 function mainRegions(profile: Profile): Region[] {
   // Where shares are unknown, whoever made the file chose its functions, and all of them are shown.
   const regions = hotRegionsOf(profile, undefined, profile.functions[0]?.percents[0] === null ? Infinity : REGIONS);
-  const least = (region: Region): number =>
-    profile.functions[region.function]!.role === 'harness' ? MINOR_REGION : LEAST_REGION;
-  const hot = regions.filter((region) => shareOf(region) >= least(region));
+  let explained = 0;
+  const hot = regions.filter((region) => {
+    const beside = explained >= EXPLAINED || profile.functions[region.function]!.role === 'harness';
+    explained += region.ofTotal ?? 0;
+    return shareOf(region) >= (beside ? MINOR_REGION : LEAST_REGION);
+  });
   return hot.length > 0 ? hot : regions.slice(0, FLAT_REGIONS);
 }
 
-function headingOf(func: Func, share: string, nsPerOp: number | null, scale: TimeScale | null): Line {
+function headingOf(
+  func: Func,
+  share: string,
+  nsPerOp: number | null,
+  scale: TimeScale | null,
+  width: number | null,
+): Line {
   return joined([
     styled('strong', share),
     plain(nsPerOp && scale ? `${formatTime(nsPerOp, scale)}/op` : ''),
-    styled('strong', func.name),
+    styled('strong', fittedName(func.name, width && width - BESIDE_NAME)),
     styled('loop', originOf(func)),
     styled('dim', compilationOf(func)),
   ]);

@@ -45,8 +45,10 @@ export function widthOf(line: Line): number {
   return line.reduce((sum, { text }) => sum + text.length, 0);
 }
 
+const DOT = ' · ';
+
 /** Joins the parts that are not empty. */
-export function joined(parts: readonly Line[], separator: Line = styled('dim', ' · ')): Line {
+export function joined(parts: readonly Line[], separator: Line = styled('dim', DOT)): Line {
   return parts.filter((part) => part.length > 0).flatMap((part, index) => (index > 0 ? [...separator, ...part] : part));
 }
 
@@ -87,4 +89,20 @@ export function wrapped(line: Line, width: number | null, indent = 0): Line[] {
     }
   }
   return lines;
+}
+
+/** Like `wrapped` for a line that `joined` made, but it breaks between the parts where it can. */
+export function flowed(line: Line, width: number | null, indent = 0): Line[] {
+  if (width === null) return [line];
+  const parts: Line[] = [[]];
+  for (const segment of line) {
+    if (segment.text === DOT) parts.push([]);
+    else parts.at(-1)!.push(segment);
+  }
+  const lines = [parts.shift()!];
+  for (const part of parts) {
+    if (widthOf(lines.at(-1)!) + DOT.length + widthOf(part) <= width) lines.push(joined([lines.pop()!, part]));
+    else lines.push([...plain(' '.repeat(indent)), ...part]);
+  }
+  return lines.flatMap((each) => wrapped(each, width, indent));
 }

@@ -45,10 +45,11 @@ export interface PageDiff extends Texts {
 /** One line of the side-by-side diff. Instructions that were removed and added in one place share lines. */
 export interface PageDiffRow extends CodeRow, Partial<Sides<PageDiffCell>> {
   delta?: number[];
+  /** The loop that its caption is about. */
+  loop?: Sides<{ text: string; cost: string }> & { delta: Line };
 }
 
 export interface PageDiffCell extends PageInstruction {
   change: Change;
   cost?: { text: string; style: Style };
-  caption?: string;
 }

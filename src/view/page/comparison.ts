@@ -1,25 +1,15 @@
-import {
-  bothSides,
-  type Comparison,
-  type FunctionChange,
-  type Pair,
-  SIDES,
-  type Side,
-} from '../../model/comparison.ts';
+import { type Comparison, type FunctionChange, type Pair, SIDES, type Side } from '../../model/comparison.ts';
 import type { ReportOptions } from '../../model/report-options.ts';
 import { fateLine, originsText } from '../diff/changes.ts';
 import { costFormatOf, costsLine, deltaLine } from '../diff/costs.ts';
-import { shownDiffRows } from '../diff/folding.ts';
-import { ABREAST, itemsOf } from '../diff/items.ts';
-import { diffRowsOf } from '../diff/rows.ts';
 import { diffSectionsOf } from '../diff/sections.ts';
 import { chosenChanges, requireChange } from '../diff/selection.ts';
 import { failuresOf, pairSummaryOf } from '../diff/summary.ts';
 import { intervalText, ratioText, timeText, verdictsTable } from '../diff/verdict.ts';
-import { joined, plain, textOf } from '../segments.ts';
-import type { ComparisonPage, PageChange, PageDiff, PageDiffCell, PageDiffRow, PagePair } from './comparison-types.ts';
+import { textOf } from '../segments.ts';
+import type { ComparisonPage, PageChange, PageDiff, PagePair } from './comparison-types.ts';
+import { diffOf } from './diff.ts';
 import { pageFailureOf } from './report.ts';
-import { rounded, TextPool } from './texts.ts';
 
 export function comparisonPageOf(comparison: Comparison, options: ReportOptions): ComparisonPage {
   requireChange(comparison, options);
@@ -73,49 +63,4 @@ function pageChangeOf(pair: Pair, change: FunctionChange, diff: PageDiff): PageC
     fate: fateLine(change),
     diff: diff.rows.length > 0 ? diff : null,
   };
-}
-
-/** `lineOf` gives the line of each of the change's rows. */
-function diffOf(pair: Pair, change: FunctionChange, options: ReportOptions): { diff: PageDiff; lineOf: number[] } {
-  const wordRow = diffRowsOf(pair, change, options.syntax);
-  const views = change.rows.map((_, row) => wordRow(row));
-  const items = itemsOf({ heading: [], change, shown: null }, (row) => views[row]!, ABREAST);
-  const slots = items.filter((item) => item.kind === 'code');
-  const lineOf: number[] = [];
-  slots.forEach((slot, line) => {
-    for (const side of SIDES) if (slot[side] !== null) lineOf[slot[side]] = line;
-  });
-
-  const warm = shownDiffRows(change, Infinity);
-  const pool = new TextPool();
-  const rows = slots.map((slot): PageDiffRow => {
-    const own = [...new Set(SIDES.flatMap((side) => slot[side] ?? []))];
-    const cells = bothSides((side): PageDiffCell | undefined => {
-      const view = views[slot[side] ?? -1];
-      const cell = view?.[side];
-      if (!cell) return undefined;
-      return {
-        change: view.change,
-        label: cell.label,
-        code: pool.line(cell.code)!,
-        remarks: pool.line(cell.remarks),
-        cost: cell.cost[0],
-        jump: lineOf[cell.jump ?? -1],
-        chain: pool.chain(cell.scopes),
-        caption: textOf(cell.caption) || undefined,
-        note: ((side === 'new' || !view.new) && view.note) || undefined,
-      };
-    });
-    const shown = SIDES.flatMap((side) => views[slot[side] ?? -1]?.[side] ?? []);
-    const deltas = own.map((row) => views[row]!.delta);
-    return {
-      ...cells,
-      delta: pool.line(joined(deltas, plain(' '))),
-      heat: rounded(Math.max(...shown.map(({ heat }) => heat))) || undefined,
-      caption: cells.new?.caption ?? cells.base?.caption,
-      gapBefore: shown.some(({ gapBefore }) => gapBefore) || undefined,
-      warm: options.all || warm.size === 0 || own.some((row) => warm.has(row)) || undefined,
-    };
-  });
-  return { diff: { ...pool.texts, rows }, lineOf };
 }

@@ -44,9 +44,10 @@ function pageProfileOf(profile: Profile, options: ReportOptions, spare: number):
   const named = options.function === null ? null : new Set(shownFunctions(profile, options));
   const findings = named ? all.filter((finding) => named.has(finding.function ?? -1)) : all;
   const main = new Set(mainFindings(findings));
+  const brief = { ...options, all: false, width: null };
   const timing = profile.benchmark?.timing;
   return {
-    ...summaryOf(profile, findings, { ...options, all: false }),
+    ...summaryOf(profile, findings, brief, !!timing),
     timing: timing ? estimateOf(timing) : null,
     events: profile.events.map(({ name }) => name),
     scale: timeScaleOf(profile),
@@ -56,7 +57,7 @@ function pageProfileOf(profile: Profile, options: ReportOptions, spare: number):
       rows: finding.instructions,
       main: main.has(finding),
     })),
-    regions: sectionsOf(profile, findings, { ...options, all: false }).map(({ lines: _lines, ...region }) => region),
+    regions: sectionsOf(profile, findings, brief).map(({ lines: _lines, ...region }) => region),
     allFunctions: pageFunctionsOf(profile, findings, options, named ? 0 : spare),
     listed: [...(named ?? profile.functions.keys())],
     flame: profile.stacks?.parents.length ? flameOf(profile.stacks) : null,

@@ -13,6 +13,10 @@ import { joined, type Line, plain, styled } from '../segments.ts';
 
 /** The percentage of lost or unresolved samples from which the figure stands out. */
 const WORRYING_PERCENT = 1;
+/** A counter below this for each operation has nothing to do with the operation. */
+const RARE = 0.001;
+
+const LOCAL_SHARES = "shares are local to each function: the file does not give a function's share of the run";
 
 /** The unit for the parts of a benchmark's time. */
 export function timeScaleOf({ benchmark }: Profile): TimeScale | null {
@@ -45,34 +49,44 @@ export function countersOf({ counters }: Benchmark): Map<string, number> {
   );
 }
 
+export function counterText(perOperation: number): string {
+  return perOperation > 0 && perOperation < RARE ? `<${RARE}` : formatNumber(perOperation);
+}
+
+/** The harness's own score, unless it only repeats the time. */
+export function otherScore({ timing, score }: Benchmark): Benchmark['score'] {
+  return timing && timing.low !== null && score?.unit.endsWith('s/op') ? null : score;
+}
+
 /** What was measured and how far it can be trusted. */
-export function accountLines(profile: Profile): Line[] {
+export function accountLines(profile: Profile, amongCases: boolean): Line[] {
   const { benchmark } = profile;
-  const counters = benchmark ? [...countersOf(benchmark)] : [];
+  const counters = benchmark && !amongCases ? [...countersOf(benchmark)] : [];
   return [
     benchmark ? resultLine(benchmark) : [],
-    joined(counters.map(([name, value]) => plain(`${formatNumber(value)} ${name}`))),
+    joined(counters.map(([name, value]) => plain(`${counterText(value)} ${name}`))),
     samplesLine(profile),
     ...profile.events.slice(1).map((event) => joined([plain(samplesText(event)), ...lossesOf(event)])),
     joined([
       styled('dim', profile.kernelSampled === false ? 'time in the kernel was not seen' : ''),
       styled('warning', profile.scopesExact === false ? 'inline scopes are approximate' : ''),
-      styled('dim', profile.functions[0]?.percents[0] === null ? 'shares are local to each function' : ''),
+      styled('dim', profile.functions[0]?.percents[0] === null ? LOCAL_SHARES : ''),
     ]),
   ].filter((line) => line.length > 0);
 }
 
-function resultLine({ timing, score, allocatedBytesPerOp }: Benchmark): Line {
+function resultLine(benchmark: Benchmark): Line {
+  const { timing, allocatedBytesPerOp } = benchmark;
   const raw = timing?.rawNsPerOp ?? null;
   const overhead = timing && raw !== null && raw - timing.nsPerOp >= 0.01 * raw;
+  const score = otherScore(benchmark);
+  const time = timing && !score?.unit.endsWith('s/op') ? timing : null;
   return joined([
-    timing
-      ? joined([styled('strong', `${formatTime(timing.nsPerOp)}/op`), plain(intervalText(timing))], plain(' '))
-      : [],
-    styled(timing ? 'text' : 'strong', scoreText(score)),
+    time ? joined([styled('strong', `${formatTime(time.nsPerOp)}/op`), plain(intervalText(time))], plain(' ')) : [],
+    styled(time ? 'text' : 'strong', scoreText(score)),
     plain(overhead ? `${formatTime(raw)}/op with the harness's overhead` : ''),
     plain(allocatedBytesPerOp === null ? '' : `${formatNumber(allocatedBytesPerOp)} B/op allocated`),
-    styled('warning', timing?.includesSampling ? 'the time includes sampling' : ''),
+    styled('note', timing?.includesSampling ? 'the time includes sampling' : ''),
   ]);
 }
 
@@ -91,7 +105,7 @@ function samplesLine({
     plain(origin === 'record' || origin === 'run' ? (sampler ? `${sampler} sampler` : '') : `from ${origin}`),
     ...(event ? lossesOf(event) : []),
     styled((unresolvedPercent ?? 0) >= WORRYING_PERCENT ? 'warning' : 'text', unresolved),
-    plain(unnamedPercent ? `${formatPercent(unnamedPercent)} without symbols` : ''),
+    plain((unnamedPercent ?? 0) >= WORRYING_PERCENT ? `${formatPercent(unnamedPercent)} without symbols` : ''),
   ]);
 }
 

@@ -17,7 +17,8 @@ const ROLES: Record<ThreadRole, string> = {
   compiler: 'compiler',
   runtime: 'runtime',
 };
-const MOST_PARTS = 6;
+const MOST_PARTS = 5;
+const LEAST_NAMED = 0.3;
 const LEAST_PERCENT = 0.1;
 /** Threads are told apart once those beside the largest group have this much. */
 const LEAST_OTHER_THREADS = 2;
@@ -52,7 +53,7 @@ function summed(parts: Breakdown['parts']): Breakdown['parts'] {
 }
 
 function trimmed(parts: Breakdown['parts']): Breakdown['parts'] {
-  const kept = parts.slice(0, MOST_PARTS).filter(({ percent }) => percent >= LEAST_PERCENT);
+  const kept = parts.slice(0, MOST_PARTS).filter(({ percent }) => percent >= LEAST_NAMED);
   const rest = parts.slice(kept.length).reduce((sum, { percent }) => sum + percent, 0);
   const named = kept.map(({ name, percent }) => ({ name, percent }));
   return rest >= LEAST_PERCENT ? [...named, { name: 'others', percent: rest }] : named;

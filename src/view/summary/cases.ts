@@ -3,7 +3,7 @@ import { heatBar } from '../heat.ts';
 import { formatNumber, formatTime } from '../numbers.ts';
 import { plain, styled } from '../segments.ts';
 import { BARS, left, right, type Table, tableOf } from '../table.ts';
-import { countersOf, intervalText, scoreText } from './account.ts';
+import { countersOf, counterText, intervalText, otherScore, scoreText } from './account.ts';
 
 /** One row for each benchmark case. */
 export function casesTable(profiles: readonly Profile[]): Table {
@@ -29,9 +29,9 @@ export function casesTable(profiles: readonly Profile[]): Table {
         styled('strong', timing ? formatTime(timing.nsPerOp) : ''),
         styled('dim', timing ? intervalText(timing) : ''),
         heatBar(timing?.nsPerOp ?? 0, slowest, 'loop'),
-        plain(scoreText(benchmark?.score ?? null)),
+        plain(scoreText(benchmark && otherScore(benchmark))),
         plain(allocated === null ? '' : `${formatNumber(allocated)} B`),
-        ...values.map((value) => plain(value === undefined ? '' : formatNumber(value))),
+        ...values.map((value) => plain(value === undefined ? '' : counterText(value))),
       ],
     };
   });

@@ -3,12 +3,14 @@ import { inclusivePercents } from '../../analysis/inclusive.ts';
 import { isSampled } from '../../analysis/selection.ts';
 import type { Func, Profile } from '../../model/profile.ts';
 import { heatBar, heatStyle } from '../heat.ts';
-import { compilationOf, originOf } from '../names.ts';
-import { formatPercent, formatScaled, plural, type TimeScale } from '../numbers.ts';
+import { compilationOf, fittedName, originOf } from '../names.ts';
+import { formatCount, formatPercent, formatScaled, plural, type TimeScale } from '../numbers.ts';
 import { joined, type Line, plain, styled } from '../segments.ts';
 import { BARS, left, right, type Table, type TableRow, tableOf } from '../table.ts';
 import { timeScaleOf } from './account.ts';
 
+/** The characters that the other columns may need. */
+const BESIDE_NAME = 50;
 const ROWS = 8;
 const FLAT_ROWS = 15;
 const LEAST_PERCENT = 0.5;
@@ -21,13 +23,14 @@ export function isFlat({ functions }: Profile): boolean {
   return (functions[0]?.percents[0] ?? 100) < FLAT_PERCENT;
 }
 
-export function functionName(func: Func): Line {
+function functionName(func: Func, width: number | null): Line {
+  const name = fittedName(func.name, width && width - BESIDE_NAME);
   const ours = func.role === 'harness' || func.role === 'kernel';
-  return joined([styled(ours ? 'dim' : 'text', func.name), styled('dim', compilationOf(func))], plain('  '));
+  return joined([styled(ours ? 'dim' : 'text', name), styled('dim', compilationOf(func))], plain('  '));
 }
 
 /** The hottest functions, or the `chosen` ones; then the rest in one row, and the time that has no samples. */
-export function functionsTable(profile: Profile, chosen: readonly number[] | null): Table {
+export function functionsTable(profile: Profile, chosen: readonly number[] | null, width: number | null): Table {
   const { functions, events } = profile;
   const scale = timeScaleOf(profile);
   const sampled = [...functions.keys()].filter((index) => isSampled(functions[index]!));
@@ -43,8 +46,9 @@ export function functionsTable(profile: Profile, chosen: readonly number[] | nul
       ...shares.map((share) => styled(heatStyle(share ?? 0), formatPercent(share))),
       styled(style, scale ? formatScaled(func.nsPerOp, scale) : ''),
       heatBar(shares[0] ?? 0, hottest, style),
+      plain(shares[0] === null && func.listing ? formatCount(func.listing.instructions.length) : ''),
       styled('loop', originOf(func)),
-      functionName(func),
+      functionName(func, width),
     ];
     return { cells, function: index };
   });
@@ -52,6 +56,7 @@ export function functionsTable(profile: Profile, chosen: readonly number[] | nul
     cells: [
       ...events.map((_, event) => styled('dim', formatPercent(shares[event]))),
       styled(text[0]!.style, scale ? formatScaled(nsPerOp, scale) : ''),
+      [],
       [],
       [],
       text,
@@ -72,7 +77,11 @@ export function functionsTable(profile: Profile, chosen: readonly number[] | nul
   for (const [nsPerOp, text] of timeApart(profile)) rows.push(extraRow([], nsPerOp, styled('note', text)));
 
   const shareColumns = events.map(({ name }) => right(events.length > 1 ? name : 'share'));
-  return tableOf('Functions', [...shareColumns, timeColumn(scale), BARS, left('source'), left('function')], rows);
+  return tableOf(
+    'Functions',
+    [...shareColumns, timeColumn(scale), BARS, right('instructions'), left('source'), left('function')],
+    rows,
+  );
 }
 
 export function timeColumn(scale: TimeScale | null): ReturnType<typeof right> {
@@ -97,7 +106,7 @@ export function timeApart({ benchmark }: Profile): [nsPerOp: number, text: strin
 }
 
 /** Where no function is hot by itself, the callers that the time adds up under. */
-export function callersTable(profile: Profile): Table {
+export function callersTable(profile: Profile, width: number | null): Table {
   const { functions } = profile;
   const totals = (isFlat(profile) && inclusivePercents(profile)) || new Float64Array();
   const isCaller = (index: number): boolean => totals[index]! > 2 * (functions[index]!.percents[0] ?? 0);
@@ -111,7 +120,7 @@ export function callersTable(profile: Profile): Table {
         plain(formatPercent(totals[index]!)),
         styled('dim', formatPercent(functions[index]!.percents[0])),
         styled('loop', originOf(functions[index]!)),
-        functionName(functions[index]!),
+        functionName(functions[index]!, width),
       ],
       function: index,
     }));

@@ -27,7 +27,13 @@ export interface Summary {
 
 const SOURCE_ROWS = 5;
 
-export function summaryOf(profile: Profile, findings: readonly Finding[], options: ReportOptions): Summary {
+/** `amongCases` leaves out what the table of cases has said. */
+export function summaryOf(
+  profile: Profile,
+  findings: readonly Finding[],
+  options: ReportOptions,
+  amongCases = false,
+): Summary {
   const named = options.function !== null;
   const chosen = named || options.all ? shownFunctions(profile, options) : null;
   const costs = sourceCostsOf(profile, chosen ?? undefined);
@@ -36,11 +42,11 @@ export function summaryOf(profile: Profile, findings: readonly Finding[], option
   return {
     title: profile.name,
     platform: platformOf(profile),
-    account: accountLines(profile),
-    functions: functionsTable(profile, chosen),
+    account: accountLines(profile, amongCases),
+    functions: functionsTable(profile, chosen, options.width),
     breakdowns: breakdownsOf(profile),
     tables: [
-      ...(named ? [] : [callersTable(profile)]),
+      ...(named ? [] : [callersTable(profile, options.width)]),
       ...(named || hasInlining(costs) ? sourceTables(profile, costs, SOURCE_ROWS) : []),
     ].filter(({ rows }) => rows.length > 0),
     findings: (chosen ? relevant.filter(isListed) : mainFindings(relevant)).map((finding) =>

@@ -92,14 +92,22 @@ export function diffPainter({ page, pair, place, diff }: Subject, layout: CodeLi
         </span>
       </>
     ),
-    caption: (row) => (
-      <>
-        {halves((side) => (
-          <span class="aside clip">{rows[row]![side]?.caption}</span>
-        ))}
-        <span class="delta" />
-      </>
-    ),
+    caption: (row) => {
+      const loop = rows[row]!.loop!;
+      return (
+        <>
+          {halves((side) => (
+            <>
+              <span class="figure s-loop">{loop[side].cost}</span>
+              <span class="code clip s-loop">{loop[side].text}</span>
+            </>
+          ))}
+          <span class="delta">
+            <LineText line={loop.delta} />
+          </span>
+        </>
+      );
+    },
     fold: (first, last) => {
       const edits = rows.slice(first, last + 1).filter(differs).length;
       return plural(last - first + 1, 'row') + (edits > 0 ? `, ${edits} of them different` : '');
