@@ -40,7 +40,7 @@ export function alignListings(listings: Sides<ComparedListing>): AlignedRow[] {
 
 function namesOf(instruction: Instruction): string {
   return registersOf(instruction)
-    .map(({ name }) => name)
+    .map(({ family }) => family)
     .join();
 }
 

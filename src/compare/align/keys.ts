@@ -32,7 +32,7 @@ export function keyedCode(listing: ComparedListing, numbers: Map<string, number>
   const numberOf = (key: string): number => numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
   const { forms, filler } = formsOf(arch, instructions);
   const exactOf = (instruction: Instruction, row: number): string =>
-    [forms[row], calleeOf(instruction), ...registersOf(instruction).map(({ name }) => name)].join();
+    [forms[row], calleeOf(instruction), ...registersOf(instruction).map(({ family }) => family)].join();
   return {
     ...listing,
     arch,
@@ -94,7 +94,8 @@ function registerForm(register: Register | null): string {
 function operandForm(operand: Operand, flow: Instruction['flow'], row: number, addresses: Addresses): string {
   switch (operand.kind) {
     case 'register':
-      return registerForm(operand.register) + operand.suffix;
+      // An address that happens to be low is loaded into half of the register.
+      return addresses.immediates.has(row) ? operand.register.kind : registerForm(operand.register) + operand.suffix;
     case 'immediate':
       return addresses.immediates.has(row) ? '@' : `${operand.value}`;
     case 'address':
