@@ -60,7 +60,10 @@ export class ElfFile {
   }
 
   get segments(): Segment[] {
-    return this.programHeaders.filter((segment) => segment.type === PT_LOAD);
+    if (this.programHeaders.length > 0) return this.programHeaders.filter((segment) => segment.type === PT_LOAD);
+    // Older versions of `perf inject` write no program headers.
+    const code = this.sections.filter(({ executable }) => executable);
+    return code.map((section) => ({ ...section, type: PT_LOAD, writable: false }));
   }
 
   get sections(): Section[] {

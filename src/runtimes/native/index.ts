@@ -70,11 +70,6 @@ export class NativeCode {
     );
   }
 
-  /** Releases every descriptor. Units still answer afterwards, as far as their files are still in place. */
-  close(): void {
-    this.files.close();
-  }
-
   private moduleOf(mapping: Mapping, process: MappingProcess | null): NativeModule | null {
     let module = this.byMapping.get(mapping);
     if (module === undefined) {

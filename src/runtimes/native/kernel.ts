@@ -7,7 +7,7 @@ import type { Address } from '../../model/address.ts';
 import type { CodeUnit, Located } from '../../model/code.ts';
 import type { Mapping } from '../../model/events.ts';
 import type { Identity } from '../../model/profile.ts';
-import { openRegularFile } from './held-files.ts';
+import { openRegularFile } from '../shared/files.ts';
 import { perfCacheEntry, sameBuild } from './locate.ts';
 import { locatedAt, nativeIdentity, unlistedUnit } from './unit.ts';
 

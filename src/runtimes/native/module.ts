@@ -6,6 +6,8 @@ import { withoutVersion } from '../../formats/elf/symbols.ts';
 import { type Address, addressToHex } from '../../model/address.ts';
 import type { CodeUnit, FileSpace, Located } from '../../model/code.ts';
 import type { Mapping } from '../../model/events.ts';
+import { generatedIdentity } from '../generated-identity.ts';
+import { injectedDumpName } from '../shared/injected.ts';
 import { readableName } from './demangle.ts';
 import type { Absence, Binary } from './locate.ts';
 import { locatedAt, nativeIdentity, unlistedUnit } from './unit.ts';
@@ -50,6 +52,11 @@ export class NativeModule implements FileSpace {
     if (!unit) {
       const label = this.name.startsWith('[') ? this.name : `[${this.name}]`;
       unit = found ? this.unitOf(found) : unlistedUnit(nativeIdentity(label, label, this.name));
+      if (found?.symbol && injectedDumpName(this.path)) {
+        // Generated code refers to addresses in its process, and not in the file that was made up for it.
+        const identity = generatedIdentity(found.symbol);
+        unit = { ...unit, address: found.start + bias!, space: undefined, identity: () => identity };
+      }
       this.units.set(found, unit);
     }
     return locatedAt(unit, found ? found.start + bias! : mapping.start);
@@ -100,9 +107,11 @@ export class NativeModule implements FileSpace {
 
   private unitOf(found: ElfFunction): CodeUnit {
     const { start, size, symbol, kind } = found;
+    // A 32-bit program can run on a 64-bit machine, whose decoder would misread it.
+    const listable = size <= MAX_FUNCTION_BYTES && this.binary!.elf.is64;
     let bytes: Uint8Array | null = null;
     const retain = (): void => {
-      bytes ??= size <= MAX_FUNCTION_BYTES ? this.read(start, size) : null;
+      bytes ??= listable ? this.read(start, size) : null;
     };
     return {
       address: start,

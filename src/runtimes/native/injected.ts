@@ -1,7 +1,0 @@
-// `perf inject --jit` writes each load of a jitdump to an ELF file of its own, and maps that in the code's place.
-
-/** The file name of the jitdump that such a file was made from; null for any other file. */
-export function injectedDumpName(fileName: string): string | null {
-  const pid = /^jitted-(\d+)-\d+\.so$/.exec(fileName)?.[1];
-  return pid ? `jit-${pid}.dump` : null;
-}
