@@ -35,3 +35,23 @@ export function viewOf(bytes: Uint8Array): DataView {
 export function now(): Time {
   return Number(process.hrtime.bigint());
 }
+
+/** In sorted and disjoint ranges, the index of the first that ends after the address. */
+export function firstEndingAfter(ranges: readonly { readonly end: Address }[], address: Address): number {
+  let [low, high] = [0, ranges.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (ranges[middle]!.end > address) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** In sorted and disjoint ranges, the one that holds the address. */
+export function rangeAt<Range extends { start: Address; end: Address }>(
+  ranges: readonly Range[],
+  address: Address,
+): Range | null {
+  const range = ranges[firstEndingAfter(ranges, address)];
+  return range && range.start <= address ? range : null;
+}
