@@ -50,8 +50,8 @@ export interface Effects {
   store: MemoryOperand | null;
 }
 
-/** `unsigned-bound` is a test for above or below; `equal` one for equal, zero or their opposites. */
-export type Condition = 'equal' | 'unsigned-bound' | 'signed-bound' | 'other';
+/** When a branch is taken. `above` and `below` compare without sign, and may include equality; `order` with it. */
+export type Condition = 'equal' | 'unequal' | 'above' | 'below' | 'order' | 'other';
 
 /** What an instruction leaves in a register, as `from × scale + amount`, or the value stored there if `loaded`. */
 export interface Assignment {
@@ -62,10 +62,19 @@ export interface Assignment {
   loaded: boolean;
 }
 
+/** What an instruction leaves in a general register, as a sum of scaled registers and a constant. */
+export interface Sum {
+  to: string;
+  terms: [family: string, scale: number][];
+  amount: number;
+}
+
 /** What each architecture tells about its operations. */
 export interface Semantics {
   effects(operation: Operation): Effects;
   assignment(operation: Operation): Assignment | null;
+  /** Only the sums that are no assignment. */
+  sum(operation: Operation): Sum | null;
   condition(operation: Operation): Condition | null;
   isCompare(operation: Operation): boolean;
   isAtomic(operation: Operation): boolean;

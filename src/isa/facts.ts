@@ -1,10 +1,10 @@
 // What analysis and comparison may ask of an operation, so that they never match on its text.
 import type { Arch, MemoryOperand, Operation } from '../model/operation.ts';
-import type { Assignment, Condition, Effects, Semantics } from './architecture.ts';
+import type { Assignment, Condition, Effects, Semantics, Sum } from './architecture.ts';
 import { arm64Semantics } from './arm64/semantics.ts';
 import { x64Semantics } from './x64/semantics.ts';
 
-export type { Assignment, Condition, Effects } from './architecture.ts';
+export type { Assignment, Condition, Effects, Sum } from './architecture.ts';
 
 const SEMANTICS: Record<Arch, Semantics> = { x64: x64Semantics, arm64: arm64Semantics };
 
@@ -20,6 +20,15 @@ export function effectsOf(arch: Arch, operation: Operation): Effects {
 /** Null unless it sets a general register from a constant, from one other register, or from a pointer-like load. */
 export function assignmentOf(arch: Arch, operation: Operation): Assignment | null {
   return SEMANTICS[arch].assignment(operation);
+}
+
+/** Null unless it computes a general register by adding constant multiples of others. */
+export function sumOf(arch: Arch, operation: Operation): Sum | null {
+  const set = assignmentOf(arch, operation);
+  if (!set) return SEMANTICS[arch].sum(operation);
+  return set.loaded
+    ? null
+    : { to: set.to.family, terms: set.from ? [[set.from.family, set.scale]] : [], amount: set.amount };
 }
 
 /** The register that it moves by a constant: `inc r8d`, `lea rax, [rax+8]`, `ldr q0, [x1], #16`. */

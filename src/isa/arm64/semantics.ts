@@ -1,5 +1,5 @@
 import type { Operation } from '../../model/operation.ts';
-import type { Assignment, Condition, Effects, Semantics } from '../architecture.ts';
+import type { Assignment, Condition, Effects, Semantics, Sum } from '../architecture.ts';
 import { shiftAmount } from './parse.ts';
 import { ATOMIC_UPDATE } from './sizes.ts';
 
@@ -72,16 +72,29 @@ function assignment({ mnemonic, operands }: Operation): Assignment | null {
   return { ...copy, amount: (mnemonic[0] === 'a' ? amount : -amount) * 2 ** shiftAmount(shift) };
 }
 
+function sum({ mnemonic, operands }: Operation): Sum | null {
+  const [to, left, right] = operands.map((operand) =>
+    operand.kind === 'register' && operand.register.kind === 'general' ? operand.register.family : null,
+  );
+  const shift = operands[3]?.kind === 'modifier' ? /^(?:lsl|[su]xt[wx])(?: #(\d+))?$/.exec(operands[3].text) : [];
+  if (!/^(add|sub)s?$/.test(mnemonic) || !to || !left || !right || !shift) return null;
+  const terms: Sum['terms'] = [[left, 1]];
+  terms.push([right, (mnemonic[0] === 'a' ? 1 : -1) * 2 ** Number(shift[1] ?? 0)]);
+  return { to, terms, amount: 0 };
+}
+
 function condition({ mnemonic, flow }: Operation): Condition | null {
   if (flow !== 'branch') return null;
-  if (/^(b\.(eq|ne)|cbn?z)$/.test(mnemonic)) return 'equal';
-  if (/^b\.(h[is]|l[os])$/.test(mnemonic)) return 'unsigned-bound';
-  return /^b\.[gl][et]$/.test(mnemonic) ? 'signed-bound' : 'other';
+  if (/^(b\.eq|cbz)$/.test(mnemonic)) return 'equal';
+  if (/^(b\.ne|cbnz)$/.test(mnemonic)) return 'unequal';
+  if (/^b\.(h[is]|l[os])$/.test(mnemonic)) return mnemonic[2] === 'h' ? 'above' : 'below';
+  return /^b\.[gl][et]$/.test(mnemonic) ? 'order' : 'other';
 }
 
 export const arm64Semantics: Semantics = {
   effects,
   assignment,
+  sum,
   condition,
   isCompare: ({ mnemonic }) => COMPARE.test(mnemonic),
   isAtomic: ({ mnemonic }) => ATOMIC_UPDATE.test(mnemonic) || EXCLUSIVE_STORE.test(mnemonic),

@@ -1,5 +1,5 @@
 import type { Operand, Operation } from '../../model/operation.ts';
-import type { Assignment, Condition, Effects, Semantics } from '../architecture.ts';
+import type { Assignment, Condition, Effects, Semantics, Sum } from '../architecture.ts';
 import { UNSIZED } from './sizes.ts';
 
 const COMPARE = /^(cmp|test|bt|v?u?comis[hsd]|v?ptest|vtestp[sd]|k(or)?test[bwdq]|fu?com\w*)$/;
@@ -89,16 +89,33 @@ function assignment({ mnemonic, operands }: Operation): Assignment | null {
   return { to, from: base ?? index, scale, amount: displacement, loaded: mnemonic === 'mov' };
 }
 
+function sum({ mnemonic, operands }: Operation): Sum | null {
+  if (mnemonic === 'cdqe') return { to: 'rax', terms: [['rax', 1]], amount: 0 };
+  const [first, source, factor] = operands;
+  if (first?.kind !== 'register' || first.register.kind !== 'general') return null;
+  const to = first.register.family;
+  const other = familyOf(source);
+  const terms: Sum['terms'] = [];
+  if (mnemonic === 'lea' && source?.kind === 'memory' && source.base && source.index) {
+    terms.push([source.base.family, 1], [source.index.family, source.scale]);
+    return { to, terms, amount: source.displacement };
+  }
+  if (other && (mnemonic === 'add' || mnemonic === 'sub')) terms.push([to, 1], [other, mnemonic === 'add' ? 1 : -1]);
+  else if (other && mnemonic === 'imul' && factor?.kind === 'immediate') terms.push([other, Number(factor.value)]);
+  return terms.length > 0 ? { to, terms, amount: 0 } : null;
+}
+
 function condition({ mnemonic, flow }: Operation): Condition | null {
   if (flow !== 'branch') return null;
-  if (/^jn?e$/.test(mnemonic)) return 'equal';
-  if (/^j[ab]e?$/.test(mnemonic)) return 'unsigned-bound';
-  return /^j[gl]e?$/.test(mnemonic) ? 'signed-bound' : 'other';
+  if (/^jn?e$/.test(mnemonic)) return mnemonic === 'je' ? 'equal' : 'unequal';
+  if (/^j[ab]e?$/.test(mnemonic)) return mnemonic[1] === 'a' ? 'above' : 'below';
+  return /^j[gl]e?$/.test(mnemonic) ? 'order' : 'other';
 }
 
 export const x64Semantics: Semantics = {
   effects,
   assignment,
+  sum,
   condition,
   isCompare: ({ mnemonic }) => COMPARE.test(mnemonic),
   isAtomic: ({ mnemonic, prefixes, operands }) =>
