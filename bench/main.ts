@@ -3,6 +3,10 @@ import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { freshScratch, type Row } from './measure.ts';
+import { benchmarkDotNet } from './rows/benchmarkdotnet.ts';
+import { growth } from './rows/growth.ts';
+import { javascript } from './rows/javascript.ts';
+import { jmh } from './rows/jmh.ts';
 import { longRecording } from './rows/long-recording.ts';
 import { perfData } from './rows/perf-data.ts';
 import { slowdown } from './rows/slowdown.ts';
@@ -11,9 +15,13 @@ import { wait } from './rows/wait.ts';
 
 const ROWS: Record<string, Row> = {
   wait,
+  jmh,
+  benchmarkdotnet: benchmarkDotNet,
+  javascript,
   'perf-data': perfData,
   slowdown,
   startup,
+  growth,
 };
 /** These run only when they are named. */
 const SLOW_ROWS: Record<string, Row> = { 'long-recording': longRecording };

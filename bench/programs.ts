@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { type Command, input, repository, run, toolchains } from './measure.ts';
 
 const SPLIT = join(repository, 'test/live/programs/split');
-const NO_SERVERS = ['--disable-build-servers', '-p:UseSharedCompilation=false'];
+export const NO_BUILD_SERVERS = ['--disable-build-servers', '-p:UseSharedCompilation=false'];
 
 /** A round takes about 50 µs. */
 export function nodeLoop(rounds: number): Command {
@@ -19,7 +19,7 @@ export function cLoop(rounds: number): Command {
 function dotnetProject(): string {
   return input('dotnet-loop', (cwd) => {
     cpSync(SPLIT, cwd, { recursive: true });
-    run(['dotnet', 'build', '-c', 'Release', '-o', 'out', ...NO_SERVERS], { cwd });
+    run(['dotnet', 'build', '-c', 'Release', '-o', 'out', ...NO_BUILD_SERVERS], { cwd });
   });
 }
 
@@ -29,7 +29,7 @@ export function dotnetLoop(rounds: number): Command {
 
 /** MSBuild and the C# compiler, each in its own process. */
 export function dotnetBuild(): Command {
-  return ['dotnet', 'build', join(dotnetProject(), 'Split.csproj'), '--no-incremental', ...NO_SERVERS];
+  return ['dotnet', 'build', join(dotnetProject(), 'Split.csproj'), '--no-incremental', ...NO_BUILD_SERVERS];
 }
 
 /** TypeScript 5, which is written in JavaScript, checks its own declarations and lowers its own code. */
