@@ -74,7 +74,7 @@ public class HotasmHost {
         return "{\"method\":" + quoted(entry.getUsername()) + ",\"parameters\":{" + values + "},\"variant\":{\"mode\":\"" + entry.getMode().shortLabel() + "\"},\"dropsOutliers\":false}";
     }
 
-    void run(Options user, boolean brief) throws RunnerException {
+    void run(Options user, boolean brief) {
         ChainedOptionsBuilder options = new OptionsBuilder().parent(user).mode(entry.getMode()).addProfiler(HotasmProbe.class);
         // The user's patterns are added to ours, so only excluding can narrow them.
         options.exclude("^(?!" + Pattern.quote(entry.getUsername()) + "$)");
@@ -94,7 +94,14 @@ public class HotasmHost {
         System.setProperty("jmh.ignoreLock", "true");
         System.getProperties().putIfAbsent("jmh.executor", "CUSTOM");
         System.getProperties().putIfAbsent("jmh.executor.class", "HotasmExecutor");
-        System.exit(new Runner(options.shouldFailOnError(false).build()).run().isEmpty() ? 1 : 0);
+        try {
+            new Runner(options.shouldFailOnError(true).build()).run();
+        } catch (RunnerException error) {
+            // JMH has printed what the benchmark threw.
+            if (!(error.getCause() instanceof BenchmarkException)) System.err.println(error.getCause() == null ? error : error.getCause());
+            System.exit(1);
+        }
+        System.exit(0);
     }
 
     static TimeValue share(int milliseconds, int iterations) {

@@ -37,7 +37,7 @@ public class HotasmProbe implements InternalProfiler, ExternalProfiler {
     static synchronized void send(String type, String fields) {
         try {
             if (messages == null) {
-                messages = new FileOutputStream(new File(FOLDER, "messages"));
+                messages = new FileOutputStream(new File(FOLDER, "messages"), true);
                 replies = new FileInputStream(new File(FOLDER, "replies"));
             }
             messages.write(("{\"type\":\"" + type + "\"," + fields + "}\n").getBytes(StandardCharsets.UTF_8));

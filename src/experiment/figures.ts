@@ -14,6 +14,10 @@ type Costs = Pick<Figures, 'offCpuNsPerOp' | 'unsampledKernelNsPerOp' | 'otherTh
 
 const NO_COSTS: Costs = { offCpuNsPerOp: null, unsampledKernelNsPerOp: null, otherThreadsNsPerOp: null, counters: {} };
 
+/** A few turns of an empty loop. */
+const TINY_NS = 3;
+const CROWDED = 0.1;
+
 function total<T>(items: readonly T[], value: (item: T) => number): number {
   return jStat.sum(items.map(value));
 }
@@ -70,6 +74,27 @@ function nanoseconds(value: number): string {
   return `${Number(value.toPrecision(3))} ns`;
 }
 
+function overheadNotes(overhead: number, rawNsPerOp: number, { offCpuNsPerOp }: Costs): string[] {
+  const remedy = 'Give each call more work.';
+  if (overhead > rawNsPerOp / 3) {
+    return [
+      `The harness's loop around an empty method takes ${nanoseconds(overhead)}, against ${nanoseconds(rawNsPerOp)} ` +
+        `with the benchmark, so the difference says little. ${remedy}`,
+    ];
+  }
+  if (overhead > 0 || rawNsPerOp - (offCpuNsPerOp ?? 0) > TINY_NS) return [];
+  return [`The time includes the harness's loop, which is not subtracted and counts for much at this size. ${remedy}`];
+}
+
+function crowdingNotes(iterations: readonly Iteration[]): string[] {
+  const queued = total(iterations, ({ usage }) => usage?.queuedNs ?? 0) / total(iterations, threadTimeOf);
+  if (!(queued > CROWDED)) return [];
+  return [
+    `The benchmark waited for a free CPU for ${Math.round(100 * Math.min(1, queued))}% of its time. ` +
+      'Stop other work on this machine, or use fewer threads.',
+  ];
+}
+
 /** A case's figures, from the iterations that were not sampled if there are any, and what a reader should know of them. */
 export function figuresOf(measurement: Measurement, conditions: Conditions): { figures: Figures; notes: string[] } {
   const { iterations, overheads, allocatedBytesPerOp } = measurement;
@@ -106,12 +131,6 @@ export function figuresOf(measurement: Measurement, conditions: Conditions): { f
   const net = meanTime(kept) - overhead;
   const spread = marginOf(kept.map(({ nsPerOp }) => nsPerOp));
   const margin = spread === null ? null : Math.hypot(spread, marginOf(withoutOutliers(overheads, Number)) ?? 0);
-  if (overhead > net) {
-    notes.push(
-      `The harness's loop around an empty method takes ${nanoseconds(overhead)} of the ${nanoseconds(rawNsPerOp)} ` +
-        'per operation, so the difference says little. Give each call more work.',
-    );
-  }
   const timing = {
     nsPerOp: Math.max(0, net),
     low: margin === null ? null : Math.max(0, net - margin),
@@ -120,5 +139,6 @@ export function figuresOf(measurement: Measurement, conditions: Conditions): { f
     includesSampling: unsampled.length === 0,
   };
   const costs = costsOf(profiled, rawNsPerOp, conditions.kernelSampled);
+  notes.push(...overheadNotes(overhead, rawNsPerOp, costs), ...crowdingNotes(profiled));
   return { figures: { ...costs, timing, score: scoreOf(kept), allocatedBytesPerOp }, notes };
 }

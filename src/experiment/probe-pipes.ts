@@ -23,14 +23,14 @@ export async function openProbePipes(folder: string): Promise<ProbePipes> {
   const reader = new Socket({ fd: openSync(paths[0]!, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
   let open = true;
   return {
-    async listen(receive) {
+    async listen(receive): Promise<void> {
       for await (const line of createInterface(reader)) {
         const message: Message = JSON.parse(line);
         receive(message);
         if (open && (message.type === 'begin' || message.type === 'end')) writeSync(replies!, '\n');
       }
     },
-    end() {
+    end(): void {
       open = false;
       closeSync(messages!);
       closeSync(replies!);

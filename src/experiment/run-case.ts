@@ -72,9 +72,10 @@ function profileOf(
   });
   const samples = profile.events[0]!.samples!;
   if (samples < FEW_SAMPLES) {
+    const idle = timing && (offCpuNsPerOp ?? 0) > 0.9 * timing.rawNsPerOp!;
     notes.push(
       `The measured iterations gave ${samples} sample${samples === 1 ? '' : 's'}, too few for the shares to mean ` +
-        'much. Run more or longer iterations, or raise --frequency.',
+        `much. ${idle ? 'Nearly all of the time is off the CPU.' : 'Run more or longer iterations, or raise --frequency.'}`,
     );
   }
   return { ...profile, benchmark, notes: [...notes, ...profile.notes] };

@@ -1,8 +1,9 @@
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DEFAULT_TIMEOUT_SECONDS, withoutHarnessFrames } from '../harnesses/listing.ts';
+import { DEFAULT_TIMEOUT_SECONDS } from '../harnesses/listing.ts';
 import type { Message } from '../harnesses/messages.ts';
-import { GRACE_MILLISECONDS, lastLines } from '../harnesses/tool.ts';
+import { OutputTail, tailOf } from '../harnesses/output-tail.ts';
+import { GRACE_MILLISECONDS } from '../harnesses/tool.ts';
 import { now } from '../model/address.ts';
 import type { Exit, Recording } from '../record/types.ts';
 import type { Measurement } from './measurement.ts';
@@ -15,7 +16,6 @@ export interface Supervision {
   onProgress?(stage: string, secondsLeft: number | null): void;
 }
 
-const KEPT_OUTPUT = 8000;
 const TICK_MILLISECONDS = 250;
 
 function failureOf({ code, signal }: Exit, iterations: number, output: string): string | null {
@@ -25,7 +25,7 @@ function failureOf({ code, signal }: Exit, iterations: number, output: string): 
     : code
       ? `exited with code ${code}`
       : 'ended before it measured anything';
-  return `Its process ${cause}.\n${output}`;
+  return `Its process ${cause}.\n${output}`.trim();
 }
 
 /** Feeds a running case's messages to its measurement until its processes are gone. Returns why it failed, or null. */
@@ -45,16 +45,12 @@ export async function supervise(
     progress = { stage, at: now(), secondsLeft: message.secondsLeft ?? null };
   };
 
-  let output = '';
-  for (const stream of [recording.stdout!, recording.stderr!]) {
-    stream.setEncoding('utf8').on('data', (text: string) => {
-      output = (output + text).slice(-KEPT_OUTPUT);
-    });
-  }
+  const tail = new OutputTail(benchmark.routineOutput);
   const reading = [pipes.listen(receive)];
-  if (benchmark.readLine) {
-    const lines = createInterface(recording.stdout!).on('line', (line) => {
-      const message = benchmark.readLine!(line);
+  for (const stream of [recording.stdout!, recording.stderr!]) {
+    const lines = createInterface(stream).on('line', (line) => {
+      tail.add(line);
+      const message = benchmark.readLine?.(line);
       if (message) receive(message);
     });
     reading.push(new Promise((done) => lines.on('close', done)));
@@ -91,9 +87,8 @@ export async function supervise(
   if (ending === 'hung') {
     return `It made no progress for ${timeoutSeconds} s (${progress.stage}), and was ended. If it needs longer, raise --timeout.`;
   }
-  const tail = lastLines(withoutHarnessFrames(output));
-  const failure = measurement.failure ?? failureOf(ending as Exit, measurement.iterations.length, tail);
-  return failure && withoutHarnessFrames(failure).trim();
+  if (measurement.failure) return tailOf(measurement.failure);
+  return failureOf(ending as Exit, measurement.iterations.length, tail.toString());
 }
 
 /** Resolves on an abort, or when `isHung`, which is called a few times a second, says so. */
@@ -111,7 +106,7 @@ function watch(
   });
   return {
     promise,
-    stop() {
+    stop(): void {
       clearInterval(timer);
       signal?.removeEventListener('abort', interrupt);
     },

@@ -55,6 +55,8 @@ export interface Built {
   command(benchmarkCase: BenchmarkCase, launch: CaseLaunch): Command | Promise<Command>;
   /** The message in a line of that process's output, for what the harness prints and the probe cannot see. */
   readLine?(line: string): Message | null;
+  /** The lines that the harness prints when all is well. */
+  routineOutput?: RegExp;
 }
 
 export interface Harness {

@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { HotasmError } from '../model/errors.ts';
 import type { BenchmarkCase, Command, PrepareOptions } from './harness.ts';
-import { lastLines, runTool } from './tool.ts';
+import { tailOf } from './output-tail.ts';
+import { runTool } from './tool.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 120;
 
@@ -31,7 +32,7 @@ export async function writeListing(
   const cause = timedOut
     ? `did not finish loading in ${timeoutSeconds} s. If its set-up needs longer, raise --timeout.`
     : 'could not be loaded:';
-  throw new HotasmError('failure', `${basename(path)} ${cause}\n${lastLines(withoutHarnessFrames(output))}`.trim());
+  throw new HotasmError('failure', `${basename(path)} ${cause}\n${tailOf(output)}`.trim());
 }
 
 /** `whenEmpty` says what a benchmark looks like. */
@@ -40,17 +41,6 @@ export function readListing<Case extends ListedCase>(file: string, whenEmpty: st
   if ('refused' in listing) throw new HotasmError('input', listing.refused.trim());
   if (listing.cases.length === 0) throw new HotasmError('input', whenEmpty);
   return listing.cases;
-}
-
-const HARNESS_FRAME =
-  /^\s+at .*(node:|js-driver|hotasm-loop|Hotasm|BenchmarkDotNet\.|org\.openjdk\.jmh\.|_jmhTest|java\.base\/|System\.Reflection\.)|^Node\.js v\d/;
-
-/** Leaves the user's own frames of the stack traces in a text. */
-export function withoutHarnessFrames(text: string): string {
-  return text
-    .split('\n')
-    .filter((line) => !HARNESS_FRAME.test(line))
-    .join('\n');
 }
 
 /** For each item, whether another item with the same `key` has a different `detail`. */

@@ -4,6 +4,8 @@ import { readProc } from './processes.ts';
 /** Totals since the thread began. `cpuNs` is exact only while it is off the CPU. */
 export interface ThreadUsage {
   cpuNs: number;
+  /** Ready to run, but without a CPU. */
+  queuedNs: number;
   userTicks: number;
   kernelTicks: number;
   contextSwitches: number;
@@ -25,13 +27,14 @@ export function threadUsage(pid: number, tid: number): ThreadUsage | null {
   const [schedule = '', stat = '', status = ''] = ['schedstat', 'stat', 'status'].map((file) =>
     readProc(`${pid}/task/${tid}/${file}`),
   );
-  const cpuNs = Number.parseInt(schedule, 10);
+  const [cpuNs, queuedNs = 0] = schedule.split(' ').map(Number);
   if (!cpuNs || !stat || !status) return null;
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   const [minorFaults, , majorFaults, , userTicks, kernelTicks] = fields.slice(7, 13).map(Number);
   const switches = [...status.matchAll(/voluntary_ctxt_switches:\s+(\d+)/g)].map(([, count]) => Number(count));
   return {
     cpuNs,
+    queuedNs,
     userTicks: userTicks!,
     kernelTicks: kernelTicks!,
     contextSwitches: switches[0]! + switches[1]!,

@@ -7,6 +7,8 @@ import { processCpuNs, threadUsage } from '../linux/usage.ts';
 /** What some threads of a process used over a span of time. */
 export interface Usage {
   cpuNs: number;
+  /** Ready to run, but without a CPU. */
+  queuedNs: number;
   /** The scheduler's ticks that found them in user code and in the kernel. */
   userTicks: number;
   kernelTicks: number;
@@ -57,6 +59,7 @@ export function startCounting(
       after.reduce((sum, usage, index) => sum + usage![key] - before[index]![key], 0);
     return {
       cpuNs: used('cpuNs'),
+      queuedNs: used('queuedNs'),
       userTicks: used('userTicks'),
       kernelTicks: used('kernelTicks'),
       otherCpuNs: Math.max(0, processAfter - processBefore - used('cpuNs')),

@@ -8,7 +8,7 @@ import { buildFailure } from '../source.ts';
 import { compileProgram } from './compile.ts';
 import { applySettings, gcVariables, launch, repeated } from './launch.ts';
 import { type Assembly, buildProject, frameworkOption, takeAssembly } from './msbuild.ts';
-import { readLine } from './output.ts';
+import { ROUTINE_OUTPUT, readLine } from './output.ts';
 import { findSdk, type Sdk } from './sdk.ts';
 import { buildSnippet } from './snippet.ts';
 
@@ -71,6 +71,7 @@ async function build(path: string, folder: string, options: PrepareOptions): Pro
     cases: nameCases(listed),
     sourceRoots: [],
     readLine,
+    routineOutput: ROUTINE_OUTPUT,
     async command({ index }, { brief }): Promise<Command> {
       const { program, launches, variables, gc, corerun, needs } = listed[index]!;
       if (needs) {

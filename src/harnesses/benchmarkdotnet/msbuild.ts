@@ -2,7 +2,8 @@ import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { HotasmError } from '../../model/errors.ts';
 import type { PrepareOptions } from '../harness.ts';
-import { lastLines, runTool } from '../tool.ts';
+import { tailOf } from '../output-tail.ts';
+import { runTool } from '../tool.ts';
 import { QUIET_SDK, type Sdk } from './sdk.ts';
 
 /** The user's code, built, in a folder of this run's own. */
@@ -25,7 +26,7 @@ const MAX_ERRORS = 20;
 export function errorsIn(output: string): string {
   const lines = output.split('\n').filter((line) => /\berror( [A-Z]+\d+)? ?:/.test(line));
   const errors = [...new Set(lines.map((line) => line.replace(/ \[[^[\]]*proj(::[^[\]]*)?\]\s*$/, '').trim()))];
-  return errors.slice(0, MAX_ERRORS).join('\n') || lastLines(output);
+  return errors.slice(0, MAX_ERRORS).join('\n') || tailOf(output);
 }
 
 /** Builds into `cache` alone. Returns the errors, or null. */

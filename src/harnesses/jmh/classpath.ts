@@ -3,7 +3,8 @@ import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { HotasmError } from '../../model/errors.ts';
 import { withCacheFolder } from '../cache.ts';
 import type { PrepareOptions } from '../harness.ts';
-import { findProgram, lastLines, runTool } from '../tool.ts';
+import { tailOf } from '../output-tail.ts';
+import { findProgram, runTool } from '../tool.ts';
 
 const JMH_VERSION = '1.37';
 const POM = `<project>
@@ -51,7 +52,7 @@ export function resolveJmh({ signal, onStage }: PrepareOptions): Promise<string[
       signal,
     });
     if (ok) return jars();
-    const cause = /^\[ERROR\] (.+?)( -> \[Help 1\])?$/m.exec(output)?.[1] ?? lastLines(output, 5);
+    const cause = /^\[ERROR\] (.+?)( -> \[Help 1\])?$/m.exec(output)?.[1] ?? tailOf(output);
     throw new HotasmError(
       'failure',
       `Maven could not fetch JMH ${JMH_VERSION}: ${cause}\nCheck the network and ~/.m2/settings.xml, or ${instead}`,

@@ -9,6 +9,10 @@ import { findJdk } from './jdk.ts';
 /** Where Maven and Gradle keep the source of a jar in target/ or build/libs/. */
 const USUAL_SOURCES = ['../src/main/java', '../../src/jmh/java', '../../src/main/java'];
 
+/** With the warnings of newer JDKs about JMH's use of Unsafe. */
+const ROUTINE_OUTPUT =
+  /^(# (?! )|Iteration +\d|<\/?(failure|stdout|stderr)|Benchmark had encountered|WARNING: .*(Unsafe|jmh|maintainers))/;
+
 async function build(path: string, folder: string, options: PrepareOptions): Promise<Built> {
   const { classpath: given, harnessArguments = [], runtimeFlags = [] } = options;
   const jdk = findJdk(options);
@@ -33,6 +37,7 @@ async function build(path: string, folder: string, options: PrepareOptions): Pro
     sourceRoots: isJar
       ? USUAL_SOURCES.map((root) => join(dirname(path), root)).filter(existsSync)
       : [join(folder, 'source')],
+    routineOutput: ROUTINE_OUTPUT,
     command: ({ index }, { folder: own, brief }) => ({
       command: host(
         // Java ignores TMPDIR.

@@ -41,8 +41,7 @@ async function resolveLikeTypeScript(specifier: string, importer: string): Promi
 }
 
 export const resolve: ResolveHook = async (specifier, context, next) => {
-  const original = originals.get(context.parentURL ?? '');
-  const parentURL = original ?? context.parentURL;
+  const parentURL = originals.get(context.parentURL ?? '') ?? context.parentURL;
   let resolved: Awaited<ReturnType<ResolveHook>>;
   try {
     resolved = await next(specifier, { ...context, parentURL });
@@ -51,7 +50,8 @@ export const resolve: ResolveHook = async (specifier, context, next) => {
     if (!url) throw error;
     resolved = { url, shortCircuit: true };
   }
-  return original && resolved.url.endsWith('.json') ? { ...resolved, importAttributes: { type: 'json' } } : resolved;
+  const isBareJson = resolved.url.endsWith('.json') && NEEDS_COMPILING.test(parentURL ?? '');
+  return isBareJson ? { ...resolved, importAttributes: { type: 'json' } } : resolved;
 };
 
 export const load: LoadHook = async (url, context, next) => {
