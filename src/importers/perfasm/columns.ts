@@ -6,6 +6,8 @@ export interface Columns {
   /** By event where `placed`; otherwise as they stood, since squeezed spaces hide which columns were blank. */
   values: readonly number[];
   placed: boolean;
+  /** How far each stands from the row's address, where the spaces are intact and only the line's start is lost. */
+  distances?: readonly number[];
 }
 
 export const BLANK: Columns = { values: [], placed: true };
@@ -29,8 +31,12 @@ export function splitColumns(line: string, indent: number | null): [Columns, str
   }
   if (found.length === 0) return [BLANK, squeezed(line)];
   const rest = line.slice(signs.at(-1)! + 1);
-  const values = indent === null || /^ [^ ]/.test(rest) ? null : placed(found, signs, indent);
-  return [{ values: values ?? found, placed: values !== null }, squeezed(rest)];
+  const spaced = !/^ [^ ]/.test(rest);
+  const values = indent !== null && spaced ? placed(found, signs, indent) : null;
+  if (values) return [{ values, placed: true }, squeezed(rest)];
+  const address = spaced ? line.indexOf('0x') : -1;
+  const distances = address < 0 ? undefined : signs.map((at) => address - at);
+  return [{ values: found, placed: false, distances }, squeezed(rest)];
 }
 
 function placed(found: readonly number[], signs: readonly number[], indent: number): number[] | null {
@@ -42,19 +48,40 @@ function placed(found: readonly number[], signs: readonly number[], indent: numb
   return null;
 }
 
+/** Places the percentages of a region's rows by those of a row that has them all. */
+function aligned(rows: readonly Columns[], events: number): Columns[] {
+  const full = rows.find(({ distances }) => distances?.length === events)?.distances;
+  return rows.map((row) => {
+    const { values, distances } = row;
+    if (!full || !distances?.every((distance) => full.includes(distance))) return row;
+    return { values: full.map((distance) => values[distances.indexOf(distance)] ?? 0), placed: true };
+  });
+}
+
 /** Whether it is unknown which events a line's percentages belong to. */
 export function isAmbiguous({ values, placed }: Columns, events: number): boolean {
   return !placed && values.length < events;
 }
 
-/**
- * The events that the ambiguous rows of a region must belong to: those whose total the other rows leave unexplained.
- */
-export function unexplainedEvents(rows: readonly Columns[], total: Columns | null, events: number): number[] {
-  if (!total || isAmbiguous(total, events)) return total?.values.length === 1 ? [0] : [];
+/** Each row's percentages by event, or null where the region's totals leave more than one place for them. */
+export function percentsByEvent(
+  printed: readonly Columns[],
+  total: Columns | null,
+  events: number,
+): (readonly number[] | null)[] {
+  const rows = aligned(printed, events);
   const clear = rows.filter((row) => row.values.length > 0 && !isAmbiguous(row, events));
-  const rounding = 0.006 * Math.sqrt(clear.length + 1);
-  return Array.from({ length: events }, (_, event) => event).filter(
-    (event) => clear.reduce((rest, { values }) => rest - (values[event] ?? 0), total.values[event] ?? 0) > rounding,
-  );
+  // The most that the ambiguous rows can hold of each event. A region is printed only for samples of the first.
+  const room = Array.from({ length: events }, (_, event) => {
+    if (!total || (isAmbiguous(total, events) && total.values.length > 1)) return Infinity;
+    if (event >= total.values.length) return -1;
+    const rounding = 0.005 * (clear.length + 2);
+    return clear.reduce((rest, { values }) => rest - (values[event] ?? 0), total.values[event]! + rounding);
+  });
+  return rows.map((row) => {
+    if (!isAmbiguous(row, events)) return row.values;
+    const least = Math.min(...row.values);
+    const owners = [...room.keys()].filter((event) => room[event]! >= least);
+    return owners.length === row.values.length ? room.map((_, event) => row.values[owners.indexOf(event)] ?? 0) : null;
+  });
 }

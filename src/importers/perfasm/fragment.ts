@@ -2,7 +2,7 @@ import type { Address } from '../../model/address.ts';
 import type { Instruction } from '../../model/instruction.ts';
 import { type Assembly, aim, blankInstruction, splitComment, unreadOperation } from '../shared/assembly.ts';
 import type { TextFile, UnreadLines } from '../shared/reader.ts';
-import { type Columns, isAmbiguous, unexplainedEvents } from './columns.ts';
+import { type Columns, percentsByEvent } from './columns.ts';
 import type { Comments } from './comments.ts';
 import type { RegionText, Row } from './region.ts';
 
@@ -28,12 +28,7 @@ const NONE: readonly never[] = [];
 
 export function fragmentOf({ heading, total, rows }: RegionText, context: FragmentContext): Fragment {
   const columns = rows.map((row) => row.columns);
-  const owners = unexplainedEvents(columns, total, context.events);
-  const percents = columns.map((row) => {
-    if (!isAmbiguous(row, context.events)) return row.values;
-    if (owners.length !== row.values.length) return null;
-    return Array.from({ length: context.events }, (_, event) => row.values[owners.indexOf(event)] ?? 0);
-  });
+  const percents = percentsByEvent(columns, total, context.events);
   const instructions = rows.map((row, index) => {
     const instruction = instructionOf(row, context);
     const previous = rows[index - 1];

@@ -38,7 +38,7 @@ export class RunHeader {
     else if (key?.startsWith('model name')) this.cpu = value;
     else if (key === '# Benchmark mode') this.#mode = MODES[value.split(/\W/, 1)[0]!] ?? null;
     else if (key === '# Threads') this.#threads = Number.parseInt(value, 10) || null;
-    else if (key === '# Benchmark') this.#begin(value);
+    else if (key === '# Benchmark') this.#begin(value.split(' ', 1)[0]!);
     else if (key === '# Profile') this.#begin(null, value);
     else if (key === '# Parameters') this.#parameters = parametersOf(value);
     else if (result) {
@@ -95,6 +95,6 @@ export class RunHeader {
 
 // (size = 1024, kind = a, b)
 function parametersOf(text: string): Record<string, string> {
-  const pairs = text.replace(/^\(|\)$/g, '').split(/, (?=[\w$]+ =)/);
+  const pairs = text.replace(/^\(|\)$|\) [A-Z].*/g, '').split(/, (?=[\w$]+ =)/);
   return Object.fromEntries(pairs.map((pair) => [pair.split(' =', 1)[0], pair.replace(/^.*? = ?/, '')]));
 }

@@ -66,7 +66,7 @@ class PerfasmReader implements TextReader {
 
   read(line: string, number: number): void {
     if (!isJoined(line)) this.#readLine(line, this.#indent, number);
-    else for (const part of splitJoined(line)) this.#readLine(part, null, number);
+    else for (const part of splitJoined(line, () => this.#printout.events.length)) this.#readLine(part, null, number);
   }
 
   finish(): Profile[] {
@@ -95,7 +95,8 @@ class PerfasmReader implements TextReader {
       this.#endPrintout();
       this.#header.read(text);
     } else if (this.#section === 'heading' && !sampled && !/^[^\w]*[;#]/.test(text) && !ADDRESS_ROW.test(text)) {
-      [this.#region!.heading, this.#section] = [text, 'code'];
+      // Where line breaks were lost, the listing's first comments follow on the same line.
+      [this.#region!.heading, this.#section] = [text.split(/ [;←-╿]/, 1)[0]!, 'code'];
     } else if (this.#section === 'heading' || this.#section === 'code' || ADDRESS_ROW.test(text)) {
       this.#readCode(columns, text, number);
     } else if (this.#section === 'total' || this.#section === null) {

@@ -120,7 +120,7 @@ export class Assembly {
 
 // (bad)    .byte 0xf    data16    What a disassembler makes of data.
 const DATA = new RegExp(
-  String.raw`^(\((?:bad|unknown)\)|\.(?:byte|short|word|long|quad)|(?:${PREFIX.source})$)(?: (.*))?$`,
+  String.raw`^(\((?:bad|unknown)\)|\.(?:byte|short|word|long|quad)|(?:(?:${PREFIX.source})(?: |$))+$)(?: (.*))?$`,
 );
 
 function dataOf(text: string): Operation | null {

@@ -7,8 +7,7 @@ const CHUNK_BYTES = 2 ** 16;
 // [info] # Fork: 1 of 1                        (sbt and Maven)
 // 2025-03-01T10:00:00.1234567Z # Fork: 1 of 1  (a GitHub Actions log)
 // > # Fork: 1 of 1                             (a quotation)
-const LOG_PREFIX = /^(?:\d{4}-\d\d-\d\dT[\d:.]+Z ?)?(?:> ?)*|\[(?:info|INFO)\](?: |$)/g;
-const HAS_LOG_PREFIX = /^(?:\d{4}-|>|\[(?:info|INFO)\])/;
+const LOG_PREFIX = /^(?:\d{4}-\d\d-\d\dT[\d:.]+Z ?)?(?:> ?){0,8}(?:\[(?:info|INFO)\] ?)?/;
 
 // &apos;()Z&apos; in &apos;com/acme/Max&apos;
 const ENTITY = /&(apos|#39|quot|lt|gt|nbsp|amp);/g;
@@ -40,8 +39,7 @@ export function readLines(input: Input, visit: (line: string, number: number) =>
 }
 
 function cleaned(line: string): string {
-  let text = line.includes('\x1b') ? stripVTControlCharacters(line) : line;
-  if (HAS_LOG_PREFIX.test(text)) text = text.replace(LOG_PREFIX, '');
+  let text = (line.includes('\x1b') ? stripVTControlCharacters(line) : line).replace(LOG_PREFIX, '');
   if (text.includes('&')) text = text.replace(ENTITY, (_, name: string) => CHARACTERS[name]!);
   return text.replace(/[\t\u00a0]/g, ' ');
 }
