@@ -3,7 +3,7 @@ import type { Scope } from '../model/instruction.ts';
 import type { Func, Profile } from '../model/profile.ts';
 import { addKnown } from './cost.ts';
 
-interface SourceCost {
+export interface SourceCost {
   method: string;
   /** Of the whole profile, without what was inlined into it. */
   percent: number;
@@ -27,15 +27,20 @@ export interface SourceLine extends SourceCost {
 export interface SourceCosts {
   methods: SourceMethod[];
   lines: SourceLine[];
+  /** The share of the functions that were too cold to count. */
+  uncountedPercent: number;
 }
 
 type Visit = (scopes: readonly Scope[], percent: number, nsPerOp: number | null) => void;
 
+/** Reading a function's scopes has a cost, so the cold ones beyond this many are counted only when they are chosen. */
+export const COUNTED_FUNCTIONS = 200;
+
 /** Counts the functions that have scopes and a known share. Decodes nothing. */
-export function sourceCostsOf(profile: Profile, functions: Iterable<number> = profile.functions.keys()): SourceCosts {
+export function sourceCostsOf(profile: Profile, chosen: readonly number[] | null): SourceCosts {
   const methods = new Map<string, SourceMethod>();
   const lines = new Map<string, SourceLine>();
-  for (const index of functions) {
+  for (const index of chosen ?? profile.functions.slice(0, COUNTED_FUNCTIONS).keys()) {
     visitSamples(profile.functions[index]!, (scopes, percent, nsPerOp) => {
       const { method, file, line, text } = scopes[0]!;
       const blank = { method, percent: 0, nsPerOp: null, function: index };
@@ -44,7 +49,9 @@ export function sourceCostsOf(profile: Profile, functions: Iterable<number> = pr
       if (line !== null) add(lines, `${line} ${file} ${method}`, { ...blank, file, line, text }, percent, nsPerOp);
     });
   }
-  return { methods: hottestFirst(methods), lines: hottestFirst(lines) };
+  const uncounted = chosen ? [] : profile.functions.slice(COUNTED_FUNCTIONS);
+  const uncountedPercent = uncounted.reduce((sum, { percents }) => sum + (percents[0] ?? 0), 0);
+  return { methods: hottestFirst(methods), lines: hottestFirst(lines), uncountedPercent };
 }
 
 function add<T extends SourceCost>(

@@ -10,13 +10,14 @@ import type { Instruction } from '../model/instruction.ts';
 import type { Func, Profile, Report } from '../model/profile.ts';
 import { DEFAULT_REPORT_OPTIONS, type ReportOptions } from '../model/report-options.ts';
 import { type Code, tokensOf } from '../view/instruction-text.ts';
+import { printableJson } from '../view/printable.ts';
 import { textOf } from '../view/segments.ts';
 import type { JsonFinding, JsonFunction, JsonInstruction, JsonLoop, JsonProfile, JsonReport } from './json/types.ts';
 
 export type * from './json/types.ts';
 
 export function render(report: Report, options: ReportOptions): string {
-  return `${JSON.stringify(reportToJson(report, options))}\n`;
+  return printableJson(reportToJson(report, options));
 }
 
 export function reportToJson(report: Report, options: ReportOptions = DEFAULT_REPORT_OPTIONS): JsonReport {
@@ -43,7 +44,7 @@ function profileToJson(profile: Profile, options: ReportOptions): JsonProfile {
   const findings = renumbered(findingsOf(profile)).map(findingToJson);
   const listed = new Set([...shown, ...findings.map((finding) => kept[finding.function ?? -1])]);
   const inclusive = inclusivePercents(profile);
-  const { methods, lines } = sourceCostsOf(profile, kept);
+  const { methods, lines } = sourceCostsOf(profile, options.all || options.function !== null ? shown : null);
   return {
     ...account,
     experiment: experiment ?? null,

@@ -12,3 +12,9 @@ export function printable(text: string): string {
 export function printableLines(text: string): string {
   return text.split(/\r?\n/).map(printable).join('\n');
 }
+
+/** One line of JSON that is as harmless on a terminal: JSON itself escapes only the ASCII control codes. */
+export function printableJson(value: unknown): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(value).replace(UNSAFE, escaped)}\n`;
+}

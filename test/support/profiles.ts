@@ -45,7 +45,7 @@ export function drawnInstructions(text: string, { arch = 'x64', nsPerOp = null }
 
 function drawnScope(place: string) {
   const [method, line] = place.split(':');
-  return { method, file: `${method.split('.')[0]}.java`, line: Number(line), bci: null, text: `line ${line};` };
+  return { method, file: `${method.split('.')[0]}.java`, line: Number(line), bci: null, text: `statement${line}();` };
 }
 
 /**

@@ -102,7 +102,8 @@ function samplesLine({
   const unresolved = unresolvedPercent === null ? '' : `${formatPercent(unresolvedPercent)} unresolved`;
   return joined([
     plain(event ? samplesText(event) + window : ''),
-    plain(origin === 'record' || origin === 'run' ? (sampler ? `${sampler} sampler` : '') : `from ${origin}`),
+    plain(origin === 'record' || origin === 'run' ? '' : `from ${origin}`),
+    plain(sampler === 'ptrace' ? 'ptrace sampler' : ''),
     ...(event ? lossesOf(event) : []),
     styled((unresolvedPercent ?? 0) >= WORRYING_PERCENT ? 'warning' : 'text', unresolved),
     plain((unnamedPercent ?? 0) >= WORRYING_PERCENT ? `${formatPercent(unnamedPercent)} without symbols` : ''),

@@ -10,7 +10,7 @@ import { accountLines, platformOf } from './account.ts';
 import { type Breakdown, breakdownsOf } from './breakdowns.ts';
 import { type FindingText, findingText, isListed, mainFindings } from './findings.ts';
 import { callersTable, functionsTable, isFlat } from './functions.ts';
-import { hasInlining, sourceTables } from './source.ts';
+import { hasInlining, sourceTable } from './source.ts';
 
 /** The answer that comes before any listing. */
 export interface Summary {
@@ -25,8 +25,6 @@ export interface Summary {
   notes: string[];
 }
 
-const SOURCE_ROWS = 5;
-
 /** `amongCases` leaves out what the table of cases has said. */
 export function summaryOf(
   profile: Profile,
@@ -36,7 +34,7 @@ export function summaryOf(
 ): Summary {
   const named = options.function !== null;
   const chosen = named || options.all ? shownFunctions(profile, options) : null;
-  const costs = sourceCostsOf(profile, chosen ?? undefined);
+  const costs = sourceCostsOf(profile, chosen);
   const about = new Set(chosen);
   const relevant = named ? findings.filter((finding) => about.has(finding.function ?? -1)) : findings;
   return {
@@ -47,7 +45,7 @@ export function summaryOf(
     breakdowns: breakdownsOf(profile),
     tables: [
       ...(named ? [] : [callersTable(profile, options.width)]),
-      ...(named || hasInlining(costs) ? sourceTables(profile, costs, SOURCE_ROWS) : []),
+      ...(named || hasInlining(costs) ? [sourceTable(profile, costs, options.width)] : []),
     ].filter(({ rows }) => rows.length > 0),
     findings: (chosen ? relevant.filter(isListed) : mainFindings(relevant)).map((finding) =>
       findingText(profile, finding),

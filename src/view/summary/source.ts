@@ -1,50 +1,61 @@
-import type { SourceCosts } from '../../analysis/source-costs.ts';
+import {
+  COUNTED_FUNCTIONS,
+  type SourceCost,
+  type SourceCosts,
+  type SourceMethod,
+} from '../../analysis/source-costs.ts';
 import type { Profile } from '../../model/profile.ts';
 import { heatStyle } from '../heat.ts';
-import { fileNameOf, placeOf, shortName } from '../names.ts';
+import { fittedName, shortName } from '../names.ts';
 import { formatPercent, formatScaled } from '../numbers.ts';
 import { sourceText } from '../scopes.ts';
-import { type Line, plain, styled } from '../segments.ts';
-import { left, right, type Table, tableOf } from '../table.ts';
+import { joined, type Line, plain, type Style, styled } from '../segments.ts';
+import { left, right, type Table, type TableRow, tableOf } from '../table.ts';
 import { timeScaleOf } from './account.ts';
 import { timeColumn } from './functions.ts';
 
-const LEAST_PERCENT = 0.5;
+const LEAST_PERCENT = 1;
+const MOST_METHODS = 5;
+const MOST_LINES = 5;
+/** The characters that the figures need. */
+const BESIDE_NAME = 20;
 
 /** Whether inlining moved enough time for the source's view to differ from the functions'. */
 export function hasInlining({ methods }: SourceCosts): boolean {
-  return methods.some(({ inlinedPercent }) => inlinedPercent >= 1);
+  return methods.some(({ inlinedPercent }) => inlinedPercent >= LEAST_PERCENT);
 }
 
-/** The hottest source methods and the hottest lines, with inlining undone. */
-export function sourceTables(profile: Profile, costs: SourceCosts, count: number): Table[] {
+/** The hottest source methods with inlining undone, each followed by its hottest lines. */
+export function sourceTable(profile: Profile, costs: SourceCosts, width: number | null): Table {
   const scale = timeScaleOf(profile);
-  const hottest = <T extends { percent: number }>(all: T[]): T[] =>
-    all.slice(0, count).filter(({ percent }, rank) => rank === 0 || percent >= LEAST_PERCENT);
-  const costCells = ({ percent, nsPerOp }: { percent: number; nsPerOp: number | null }): Line[] => [
-    styled(heatStyle(percent), formatPercent(percent)),
-    styled(heatStyle(percent), scale ? formatScaled(nsPerOp, scale) : ''),
-  ];
-
-  const methods = hottest(hasInlining(costs) ? costs.methods : []).map((cost) => {
-    const host = shortName(profile.functions[cost.function]!.name);
-    const part = cost.inlinedPercent < 0.99 * cost.percent ? 'partly ' : '';
-    const into = host === shortName(cost.method) ? '' : ` into ${host}`;
-    const remark = styled('dim', cost.inlinedPercent > 0 ? `  ${part}inlined${into}` : '');
-    return { cells: [...costCells(cost), [...plain(cost.method), ...remark]], function: cost.function };
-  });
-  const lines = hottest(costs.lines).map((cost) => ({
+  const hottest = <T extends SourceCost>(all: T[], count: number): T[] =>
+    all.slice(0, count).filter(({ percent }) => percent >= Math.min(LEAST_PERCENT, all[0]!.percent / 2));
+  const rowOf = (cost: SourceCost, style: Style, text: Line): TableRow => ({
     cells: [
-      ...costCells(cost),
-      plain(placeOf({ ...cost, bci: null })),
-      styled('dim', cost.file && !cost.text ? fileNameOf(cost.file) : ''),
-      sourceText(cost.text),
+      styled(style, formatPercent(cost.percent)),
+      styled(style, scale ? formatScaled(cost.nsPerOp, scale) : ''),
+      text,
     ],
     function: cost.function,
-  }));
-  const columns = [right('share'), timeColumn(scale)];
-  return [
-    tableOf('Source methods, with inlining undone', [...columns, left('method')], methods),
-    tableOf('Source lines', [...columns, left('line'), left('file'), left('')], lines),
-  ].filter(({ rows }) => rows.length > 0);
+  });
+
+  const lines = hottest(costs.lines, MOST_LINES);
+  const rows = hottest(costs.methods, MOST_METHODS).flatMap((cost) => {
+    const remark = inliningText(cost, profile.functions[cost.function]!.name);
+    const name = fittedName(cost.method, width && width - BESIDE_NAME - remark.length);
+    const own = lines.filter(({ method }) => method === cost.method);
+    return [
+      rowOf(cost, heatStyle(cost.percent), joined([plain(name), styled('dim', remark)], plain('  '))),
+      ...own.map((line) => rowOf(line, 'dim', [...styled('dim', `  line ${line.line}  `), ...sourceText(line.text)])),
+    ];
+  });
+  const within = costs.uncountedPercent >= LEAST_PERCENT ? ` of the ${COUNTED_FUNCTIONS} hottest functions` : '';
+  const columns = [right('share'), timeColumn(scale), left('method')];
+  return tableOf(`Source methods and lines${within}, with inlining undone`, columns, rows);
+}
+
+function inliningText({ method, percent, inlinedPercent }: SourceMethod, host: string): string {
+  if (inlinedPercent === 0) return '';
+  const into = shortName(host) === shortName(method) ? '' : ` into ${shortName(host)}`;
+  return `${inlinedPercent < 0.99 * percent ? 'partly ' : ''}inlined${into}`;
 }

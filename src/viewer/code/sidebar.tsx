@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { fittedName } from '../../view/names.ts';
 import { useKeys, within } from '../keys.ts';
 import { classes } from '../parts/text.tsx';
 import { useViewport, VirtualList } from '../parts/virtual-list.tsx';
@@ -13,6 +14,7 @@ export interface SidebarEntry {
 }
 
 const ENTRY_HEIGHT = 44;
+const NAME_ROOM = 30;
 
 /** The functions that have code, beside the one that is shown. */
 export function Sidebar({ entries, fn, route }: { entries: SidebarEntry[]; fn: number; route: Route }): VNode {
@@ -33,7 +35,7 @@ export function Sidebar({ entries, fn, route }: { entries: SidebarEntry[]; fn: n
               title={entry.name}
               tabIndex={-1}
             >
-              <code class="clip">{entry.name}</code>
+              <code class="clip">{fittedName(entry.name, NAME_ROOM)}</code>
               <b class={`s-${entry.style}`}>{entry.figure}</b>
               <small class="clip">{entry.detail}</small>
             </a>

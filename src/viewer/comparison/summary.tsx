@@ -21,7 +21,7 @@ export function Summary({ page, route }: { page: ComparisonPage; route: Route })
   const pair = page.pairs[route.case];
   return (
     <div class="summary">
-      {(page.pairs.length > 1 || pair?.ratio) && <Verdicts page={page} current={route.case} />}
+      {page.pairs.length > 1 && <Verdicts page={page} current={route.case} />}
       <Failures failures={page.failures} />
       {pair && <PairSummary page={page} pair={pair} route={route} />}
     </div>
@@ -93,6 +93,7 @@ function PairSummary({ page, pair, route }: { page: ComparisonPage; pair: PagePa
           <LineText line={pair.verdict} />
         </p>
       </header>
+      {page.pairs.length === 1 && pair.ratio && <Verdicts page={page} current={0} />}
       <Findings findings={pair.findings} route={route} />
       <SidesCard pair={pair} />
       {pair.functions.rows.length > 0 && (

@@ -16,7 +16,7 @@ export function DataTable({ table: { columns, rows }, hrefOf, current, plot }: T
   const lengths = columns.map(({ align, bars }, at) =>
     align === 'left' && !bars ? rows.reduce((most, { cells }) => Math.max(most, textOf(cells[at]!).length), 0) : 0,
   );
-  const named = columns.findIndex(({ title }) => ['case', 'function', 'method', 'line'].includes(title));
+  const named = columns.findIndex(({ title }) => ['case', 'function', 'method'].includes(title));
   const widest = plot ? -1 : lengths.lastIndexOf(Math.max(...lengths));
   const classOf = (at: number): string =>
     classes(columns[at]!.align, at === widest && 'fills', columns[at]!.bars && (plot ? 'plot' : 'bars'));

@@ -16,10 +16,14 @@ const MOST_PREVIEWS = 3;
 
 export function Summary({ page, route }: { page: ReportPage; route: Route }): VNode {
   const profile = page.profiles[route.case];
+  const several = page.profiles.length > 1;
+  const cases = <Cases page={page} current={route.case} />;
   return (
     <div class="summary">
-      {(page.profiles.length > 1 || profile?.timing) && <Cases page={page} current={route.case} />}
+      {several && cases}
       <Failures failures={page.failures} />
+      {profile && <Hero profile={profile} />}
+      {!several && profile?.timing && cases}
       {profile && <ProfileSummary profile={profile} route={route} />}
     </div>
   );
@@ -50,20 +54,25 @@ function Cases({ page: { cases, profiles }, current }: { page: ReportPage; curre
   );
 }
 
+function Hero({ profile }: { profile: PageProfile }): VNode {
+  return (
+    <header class="hero">
+      <h1>{profile.title}</h1>
+      <span class="s-dim">{profile.platform}</span>
+      {profile.account.map((line, index) => (
+        <p key={index}>
+          <LineText line={line} />
+        </p>
+      ))}
+    </header>
+  );
+}
+
 function ProfileSummary({ profile, route }: { profile: PageProfile; route: Route }): VNode {
   const toCode = ({ function: fn }: TableRow): string | undefined =>
     hrefOf({ view: fn === undefined ? 'functions' : 'code', case: route.case, fn });
   return (
     <>
-      <header class="hero">
-        <h1>{profile.title}</h1>
-        <span class="s-dim">{profile.platform}</span>
-        {profile.account.map((line, index) => (
-          <p key={index}>
-            <LineText line={line} />
-          </p>
-        ))}
-      </header>
       <div class="columns">
         <Card title="Functions">
           {profile.functions.rows.length > 0 ? (
