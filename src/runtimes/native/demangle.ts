@@ -16,7 +16,9 @@ export function demangle(symbol: string): string {
   if (!MANGLED.test(symbol)) return symbol;
   if (!running) startDemangler();
   try {
-    return bindings.demangle_any(symbol);
+    // What it cannot read comes back without its first underscore.
+    const name: string = bindings.demangle_any(symbol);
+    return name === symbol.slice(1) ? symbol : name;
   } catch {
     // A symbol that exhausts the demangler's stack leaves its memory in no state to go on with.
     running = false;
