@@ -12,6 +12,8 @@ export interface Memory {
 export interface CodeBody {
   /** May end in data, which the decoder leaves out. */
   bytes: Uint8Array;
+  /** The constants that end where the code starts. */
+  preceding?: Uint8Array;
   /** Further offsets where an instruction starts, such as exception handlers. */
   entries?: readonly number[];
   /** A scope's `text` may be left null: it is then read from `file`. */
@@ -93,6 +95,8 @@ export interface RuntimeFacts {
 export interface CodeSource {
   /** How soon it must see a sample, where its code can vanish. */
   readonly pollMilliseconds?: number;
+  /** Its code may vanish at any moment, so slow work, such as reading a library's symbols, is put off. */
+  readonly urgent?: boolean;
   /**
    * Reads what the runtime has announced. Returns the time up to which nothing more can be announced; later samples
    * wait. After the process has exited it is called once more, and then nothing waits.

@@ -17,6 +17,8 @@ export function readConstant(
 ): Uint8Array | null {
   const offset = address - unit.address;
   if (offset >= 0 && offset + bytes <= body.bytes.length) return body.bytes.subarray(offset, offset + bytes);
+  const before = offset + (body.preceding?.length ?? 0);
+  if (before >= 0 && offset + bytes <= 0) return body.preceding!.subarray(before, before + bytes);
   return (unit.space ?? image.memory)?.read(address, bytes) ?? null;
 }
 

@@ -120,6 +120,11 @@ export class ProcessImage implements ProcessContext {
     return located && { unit: located.unit, start: located.start, from: mapped.from, until: mapped.until };
   }
 
+  /** Whether naming this address may need a symbol table, of a file or of the kernel. */
+  needsSymbols(address: Address, time: Time): boolean {
+    return address < 0 || /^\/(?!\/?anon)/.test(this.history.find(address, time)?.mapping.path ?? '');
+  }
+
   release(): void {
     if (--this.#users > 0) return;
     for (const source of this.#own.values()) source.close();

@@ -40,9 +40,9 @@ export class SampledUnit {
     if (this.#samples === 0) this.code.retain?.();
     this.#samples += count;
     this.#lastSampled = time;
-    if (this.#samples < this.#nextInspection) return;
+    if (!decoder || this.#samples < this.#nextInspection) return;
     this.#nextInspection = 4 * this.#samples;
-    if (decoder && this.image.memory && !this.code.space) this.inspect(decoder, []);
+    if (this.image.memory && !this.code.space) this.inspect(decoder, []);
   }
 
   /** Its bytes, with no reference followed yet. */

@@ -8,12 +8,15 @@ import { NativeCode } from '../runtimes/native/index.ts';
 import { buildProfile, type Counted, type Measured, type ThreadSamples, threadSamples } from './build-profile.ts';
 import { PairTable } from './pair-table.ts';
 import { PendingSamples, UNNAMED } from './pending-samples.ts';
-import type { ClosableMemory } from './process-image.ts';
+import type { ClosableMemory, ProcessImage } from './process-image.ts';
 import { ProcessTable } from './process-table.ts';
+import { NO_PARENT } from './raw-stacks.ts';
 import { SourceFiles } from './source-files.ts';
 import { StackNamer } from './stack-namer.ts';
 import { Tally } from './tally.ts';
 import { DROPPED, UNDECIDED, Windows } from './windows.ts';
+
+const EARLY_PASSES = 8;
 
 export interface SymbolizerOptions {
   arch: string | null;
@@ -40,6 +43,11 @@ export class Symbolizer implements EventSink {
   readonly #counted: Counted;
   readonly #pending = new PendingSamples();
   readonly #tallies = new Map<number, Tally>();
+  /** A runtime's code must be read before it vanishes, so samples in native code wait. */
+  #urgent = false;
+  /** The kernel's symbols are slow to read, and wait until it shows whether the program is such a runtime. */
+  #earlyPasses: number;
+  #sweptUntil: Time = Number.NEGATIVE_INFINITY;
   #changes: { time: Time; apply(): void }[] = [];
 
   static async create(options: SymbolizerOptions): Promise<Symbolizer> {
@@ -48,6 +56,7 @@ export class Symbolizer implements EventSink {
 
   private constructor(options: SymbolizerOptions, decoder: Decoder | null) {
     const { live, searchFolders = [] } = options;
+    this.#earlyPasses = live ? EARLY_PASSES : 0;
     const native = new NativeCode({ symbolFolders: options.symbols ?? [], live: live !== null, searchFolders });
     const sourceFiles = new SourceFiles(options.sourceRoots ?? [], live !== null);
     this.processes = new ProcessTable({
@@ -121,6 +130,7 @@ export class Symbolizer implements EventSink {
   finish(time: Time): void {
     this.#applyChanges(Number.POSITIVE_INFINITY);
     for (const image of this.processes.openImages) image.ended = true;
+    this.#earlyPasses = 0;
     this.windows.decide(Number.POSITIVE_INFINITY);
     this.#countSamples(Number.POSITIVE_INFINITY, time);
   }
@@ -147,8 +157,13 @@ export class Symbolizer implements EventSink {
 
   #countSamples(until: Time, now: Time): void {
     for (const image of this.processes.openImages) image.refresh(now);
+    this.#urgent = this.processes.openImages.some(
+      (image) => !image.ended && image.sources.some(({ urgent }) => urgent),
+    );
     this.#counted.namer.beginPass(this.#pending.rawStacks);
     this.#pending.sweep(until, (row) => this.#pending.lastTimes[row]! <= until && this.#count(row));
+    this.#sweptUntil = until;
+    this.#earlyPasses--;
     this.processes.releaseEnded();
   }
 
@@ -173,10 +188,26 @@ export class Symbolizer implements EventSink {
     const last = pending.lastTimes[row]!;
     const image = this.processes.imageAt(pid, first);
     if (last > image.namedUntil) return false;
+    if ((this.#urgent || this.#earlyPasses > 0) && this.#canWait(row, image)) return false;
     namer.name(pending.rawStacks, pending.stacks[row]!, image, first, last);
-    namer.leaf.sampled(pending.counts[row]!, last, decoder);
+    namer.leaf.sampled(pending.counts[row]!, last, this.#urgent ? null : decoder);
     pending.stacks[row] = namer.stack;
     pending.locations[row] = namer.location;
+    return true;
+  }
+
+  #canWait(row: number, image: ProcessImage): boolean {
+    if (image.ended && image.sources.length > 0) return false;
+    const { rawStacks, stacks, lastTimes } = this.#pending;
+    const { firsts: callers, seconds: addresses } = rawStacks.nodes;
+    const [leaf, time] = [stacks[row]!, lastTimes[row]!];
+    if (!this.#urgent) return addresses[leaf]! < 0;
+    if (time < this.#sweptUntil) return true;
+    if (!image.needsSymbols(addresses[leaf]!, time)) return false;
+    // Its generated callers may be gone by the time it is named.
+    for (let node = leaf; callers[node] !== NO_PARENT; node = callers[node]!) {
+      if (!image.needsSymbols(addresses[node]!, time)) image.locate(addresses[node]!, time);
+    }
     return true;
   }
 

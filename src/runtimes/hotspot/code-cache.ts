@@ -90,8 +90,7 @@ export class CodeCache {
       tenant = heap.current(address) ?? this.#justFreed(heap, address);
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
-      // The VM has exited. What was there a moment ago stayed there, unless methods were being freed.
-      tenant = heap.churning ? null : heap.lastKnown(address);
+      tenant = heap.lastKnown(address, time);
     }
     if (!tenant || time < tenant.from) return null;
     const unit = attempt(() => this.#unitAt(heap, tenant, address));

@@ -82,6 +82,7 @@ export function bodyReader(
       const name = declared ? methodName(declared) : callee?.name;
       if (name) targets.set(offset, name);
     }
-    return { bytes, entries, marks, targets, scopes: debug?.ranges };
+    const preceding = memory.bytes(sections.content, start - sections.content);
+    return { bytes, preceding, entries, marks, targets, scopes: debug?.ranges };
   };
 }

@@ -12,6 +12,8 @@ import { type SymbolLookup, type VmAccess, VmStructs } from './structs.ts';
 import { threadRole } from './threads.ts';
 
 const POLL_MILLISECONDS = { calm: 8, churning: 2 };
+/** Many JVMs live for less than a second, and one that frees methods soon reuses their memory. */
+const URGENT_POLLS = { calm: 125, churning: 4000 };
 const CODE_CACHE = /^(\/\/?anon|\[anon|$)/;
 
 /** The generated code of one JVM, read from its memory while it runs. */
@@ -20,6 +22,7 @@ export class HotSpotSource implements CodeSource {
   readonly #process: ProcessContext;
   readonly #machine: Machine;
   readonly #clock: () => Time;
+  #polls = 0;
   #opened = false;
   #version: Version | null = null;
   #flags: Flags | null = null;
@@ -34,10 +37,19 @@ export class HotSpotSource implements CodeSource {
   }
 
   get pollMilliseconds(): number {
-    return POLL_MILLISECONDS[this.#cache?.churning ? 'churning' : 'calm'];
+    return POLL_MILLISECONDS[this.#state];
+  }
+
+  get urgent(): boolean {
+    return this.#polls < URGENT_POLLS[this.#state];
+  }
+
+  get #state(): 'calm' | 'churning' {
+    return this.#cache?.churning ? 'churning' : 'calm';
   }
 
   refresh(): Time {
+    this.#polls++;
     if (!this.#opened && this.#hasStarted()) this.#open();
     attempt(() => this.#cache?.refresh());
     return Number.POSITIVE_INFINITY;

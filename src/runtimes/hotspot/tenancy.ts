@@ -8,6 +8,8 @@ export interface Tenant extends Span {
   readonly key: number;
   /** Whatever ran at these addresses since this time was this blob. */
   from: Time;
+  /** The start of the last refresh in which it was found in place. */
+  seenAt: Time;
 }
 
 /** A census takes a few microseconds a block, so these pauses keep it to a small part of one core. */
@@ -65,16 +67,20 @@ export class Tenancy {
 
   /** The blob that lies at an address now. */
   current(address: Address): Tenant | null {
-    const known = this.lastKnown(address);
-    if (known && this.isPresent(known)) return known;
+    const known = rangeAt(this.#tenants, address);
+    if (known && this.isPresent(known)) {
+      known.seenAt = this.#refreshedAt;
+      return known;
+    }
     if (known) this.#evict(known);
     const block = this.heap.blockContaining(address);
     return block && this.#see(block, []);
   }
 
-  /** The blob that lay at an address when it was last read. */
-  lastKnown(address: Address): Tenant | null {
-    return rangeAt(this.#tenants, address);
+  /** For a VM that has exited. What was there a moment before stayed there, unless methods were being freed. */
+  lastKnown(address: Address, time: Time): Tenant | null {
+    const tenant = rangeAt(this.#tenants, address);
+    return tenant && (time <= tenant.seenAt || !this.churning) ? tenant : null;
   }
 
   /** The method that was freed from this address just now, if its header has not been written over. */
@@ -104,12 +110,14 @@ export class Tenancy {
       if (old.blob === blob && old.key === key) {
         // A blob of stubs gives back the room that it did not need.
         old.end = Math.min(old.end, end);
+        old.seenAt = this.#refreshedAt;
         return old;
       }
       this.#evict(old);
     }
     if (blob === null || key === null) return null;
-    const tenant = { start, end, blob, key, from: Math.max(this.#knownFrom ?? this.#clock(), this.#freedAt) };
+    const from = Math.max(this.#knownFrom ?? this.#clock(), this.#freedAt);
+    const tenant = { start, end, blob, key, from, seenAt: this.#refreshedAt };
     this.#tenants.splice(index, 0, tenant);
     newcomers.push(tenant);
     return tenant;
