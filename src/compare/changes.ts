@@ -28,14 +28,15 @@ interface Context {
   byInstruction: boolean;
 }
 
-/** Every sampled function of both sides, by the cost gained or lost. */
+/** Every sampled function of both sides, by the cost gained or lost; within the noise, by cost. */
 export function functionChanges(sides: Sides<Side>, unit: CostUnit, byInstruction: boolean): FunctionChange[] {
   const profiles = bothSides((side) => sides[side].profile);
   const context = { profiles, wholes: bothSides((side) => wholeOf(sides[side], unit)), unit, byInstruction };
-  const size = ({ cost }: FunctionChange): number => Math.abs(cost.delta ?? cost.base ?? cost.new ?? 0);
+  const moved = ({ cost }: FunctionChange): number => (cost.significant ? Math.abs(cost.delta!) : 0);
+  const size = ({ cost }: FunctionChange): number => Math.max(cost.base ?? 0, cost.new ?? 0);
   return traceMethods(matchMethods(profiles), profiles)
     .flatMap((method) => matchCompilations(method).map((funcs) => changeOf(funcs, method.inlining, context)))
-    .sort((a, b) => size(b) - size(a));
+    .sort((a, b) => moved(b) - moved(a) || size(b) - size(a));
 }
 
 function isText({ origin }: Profile): boolean {

@@ -1,13 +1,16 @@
-// Reduces each instruction to numbers that are equal when two instructions are, at three levels of strictness.
-import { type ControlFlow, controlFlowOf } from '../../analysis/control-flow.ts';
-import { isArch, isMove, isPadding, isPcRelative } from '../../isa/facts.ts';
+// Reduces each instruction to numbers that are equal when two instructions are, at four levels of strictness.
+import { type ControlFlow, controlFlowOf, loopAt } from '../../analysis/control-flow.ts';
+import { isArch, isCompare, isMove, isPadding, isPcRelative } from '../../isa/facts.ts';
 import type { Instruction } from '../../model/instruction.ts';
 import type { Arch, Operand, Register } from '../../model/operation.ts';
 import { stableName } from '../names.ts';
 import { type Addresses, addressesIn } from './addresses.ts';
 
-/** `opcode` is the operation, `form` adds the operands without register names, and `exact` adds those and the callee. */
-export type Level = 'opcode' | 'form' | 'exact';
+/**
+ * `opcode` is the operation, `shape` adds the kinds of its operands, `form` their numbers, and `exact` the registers
+ * and the callee.
+ */
+export type Level = 'opcode' | 'shape' | 'form' | 'exact';
 
 export interface ComparedListing {
   arch: string | null;
@@ -31,15 +34,19 @@ export function keyedCode(listing: ComparedListing, numbers: Map<string, number>
   const arch = isArch(listing.arch) ? listing.arch : 'x64';
   const numberOf = (key: string): number => numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
   const { forms, filler } = formsOf(arch, instructions);
+  const flow = controlFlowOf(instructions);
+  // Between a loop and the code around one, so slight a likeness is chance.
+  const opcodes = instructions.map((instruction, row) => `${opcodeOf(arch, instruction)} ${!loopAt(flow, row)}`);
   const exactOf = (instruction: Instruction, row: number): string =>
     [forms[row], calleeOf(instruction), ...registersOf(instruction).map(({ family }) => family)].join();
   return {
     ...listing,
     arch,
-    flow: controlFlowOf(instructions),
+    flow,
     filler,
     rows: [...instructions.keys()].filter((row) => !filler[row]),
-    opcode: instructions.map((instruction) => numberOf(opcodeOf(arch, instruction))),
+    opcode: opcodes.map(numberOf),
+    shape: instructions.map(({ operands }, row) => numberOf(`${opcodes[row]} ${operands.map(({ kind }) => kind)}`)),
     form: forms.map(numberOf),
     exact: instructions.map((instruction, row) => numberOf(exactOf(instruction, row))),
   };
@@ -65,11 +72,12 @@ export function registersOf({ operands }: Instruction): Register[] {
   });
 }
 
-/** A load, a store and a copy have one mnemonic on x64, and nothing else in common. */
+/** On x64 one mnemonic may load, store, copy or set a constant, and those have nothing else in common. */
 function opcodeOf(arch: Arch, instruction: Instruction): string {
   const { flow, mnemonic, operands } = instruction;
   if (flow === 'branch') return flow;
-  return isMove(arch, instruction) ? `${mnemonic} ${operands.findIndex(({ kind }) => kind === 'memory')}` : mnemonic;
+  if (isMove(arch, instruction)) return `${mnemonic} ${operands[0]?.kind === 'memory' ? 'store' : operands[1]?.kind}`;
+  return flow === 'next' && !isCompare(arch, instruction) ? `${mnemonic} ${operands[0]?.kind}` : mnemonic;
 }
 
 function formsOf(arch: Arch, instructions: readonly Instruction[]): { forms: string[]; filler: boolean[] } {

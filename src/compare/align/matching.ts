@@ -22,8 +22,8 @@ const LEAST_MOVED = 2;
 
 /** Matching registers first is precise, but misleads where they were renamed, so both orders are tried. */
 const ATTEMPTS: Level[][] = [
-  ['exact', 'form', 'opcode'],
-  ['form', 'opcode'],
+  ['exact', 'form', 'shape', 'opcode'],
+  ['form', 'shape', 'opcode'],
 ];
 
 export function matchInstructions(codes: Sides<KeyedCode>): Matching {

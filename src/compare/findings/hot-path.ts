@@ -5,7 +5,7 @@ import { type Cause, loopHolding, rowsHolding, type Subject } from './rule.ts';
 /** By the kind of the finding: what to say when the new side has it, and when only the base has. */
 const WORK: Record<string, [added: string, removed: string]> = {
   'bounds-check': [
-    "A bounds check appeared on the hot path: the compiler no longer proves the index in range. Bound the loop by the array's own length.",
+    "A bounds check appeared on the hot path. The compiler drops one when it can prove the index in range, as in a loop up to the array's own length.",
     'A bounds check left the hot path.',
   ],
   'indirect-call': [

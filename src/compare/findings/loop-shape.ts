@@ -1,49 +1,32 @@
-// The hottest loop's vector width and unrolling, as each side's own findings see them.
-import { bothSides, SIDES, type Sides } from '../../model/comparison.ts';
-import type { Finding } from '../../model/finding.ts';
-import { type Cause, instructionsOf, rowsHolding, type Subject } from './rule.ts';
+// A hot loop's vector width and unrolling.
+import { type LoopShape, loopShapeOf } from '../../analysis/findings/facts/loop-shape.ts';
+import { isArch } from '../../isa/facts.ts';
+import { bothSides, isEdit, SIDES, type Sides } from '../../model/comparison.ts';
+import { type Cause, instructionsOf, loopOn, rowsOfLoop, type Subject } from './rule.ts';
 
-interface Shape {
-  vectorBytes: number;
-  factor: number;
-  rows: number[];
-}
+/** The part of a side that the loop must take. */
+const LEAST_FRACTION = 0.05;
 
-function hottestLoop(findings: readonly Finding[]): Finding | undefined {
-  return findings
-    .filter(({ kind }) => kind === 'scalar-loop' || kind === 'vector-loop')
-    .sort((a, b) => (b.percentOfFunction ?? 0) - (a.percentOfFunction ?? 0))[0];
-}
-
-export function loopShape(subject: Subject): Cause[] {
-  const { change, findings } = subject;
-  const loops = bothSides((side) => hottestLoop(findings[side]));
-  if (!loops.base || !loops.new || change.rows.length === 0) return [];
-  const shapes = bothSides((side): Shape => {
-    const { kind, instructions: own } = loops[side]!;
-    const widths = own.map((index) => instructionsOf(change, side)[index]!.vectorBytes);
-    const unrolled = findings[side].find((it) => it.kind === 'unrolled' && own.includes(it.instructions[0]!));
-    return {
-      vectorBytes: kind === 'vector-loop' ? widths.reduce((a, b) => Math.max(a, b), 0) : 0,
-      factor: Number(unrolled?.data.factor ?? 1),
-      rows: rowsHolding(change, side, own),
-    };
+export function loopShape({ pair, change, wholes }: Subject): Cause[] {
+  const arch = pair.new!.profile.arch;
+  if (!isArch(arch)) return [];
+  return change.loops.flatMap((loop): Cause[] => {
+    const isHot = SIDES.some((side) => (loop.cost[side] ?? 0) >= LEAST_FRACTION * wholes[side].total);
+    if (!isHot || !loop.base || !loop.new) return [];
+    const { base, new: next } = bothSides((side) => {
+      const own = loopOn(change, side, loop);
+      return own.children.length > 0 ? null : loopShapeOf(arch, instructionsOf(change, side), own);
+    });
+    const wording = base && next && (vectorsCause({ base, new: next }) ?? unrollingCause({ base, new: next }));
+    const rows = [...new Set([...rowsOfLoop(change, 'new', loop), ...rowsOfLoop(change, 'base', loop)])];
+    // The same code may take another path through its branches, which is no change of shape.
+    return wording && rows.some((row) => isEdit(change.rows[row]!)) ? [{ ...wording, rows, cost: loop.cost }] : [];
   });
-  const rows = [...new Set([...shapes.new.rows, ...shapes.base.rows])];
-  // Two loops that both sides have, and that only traded places as the hottest.
-  if (
-    SIDES.every((side) =>
-      shapes[side].rows.every((row) => ['same', 'renamed', 'moved'].includes(change.rows[row]!.change)),
-    )
-  )
-    return [];
-  const cause = vectorsCause(shapes) ?? unrollingCause(shapes);
-  return cause ? [{ ...cause, rows, cost: change.cost }] : [];
 }
 
 type Wording = Pick<Cause, 'kind' | 'message' | 'data'>;
 
-function vectorsCause({ base, new: next }: Sides<Shape>): Wording | null {
+function vectorsCause({ base, new: next }: Sides<LoopShape>): Wording | null {
   const [from, to] = [base.vectorBytes, next.vectorBytes];
   if (from === to) return null;
   const message =
@@ -52,10 +35,18 @@ function vectorsCause({ base, new: next }: Sides<Shape>): Wording | null {
       : from === 0
         ? `The hot loop is now vectorised: ${to}-byte vectors replaced its scalar code.`
         : `The hot loop works on ${to}-byte vectors instead of ${from}-byte ones.`;
-  return { kind: to < from ? 'vectors-narrower' : 'vectors-wider', message, data: { baseBytes: from, newBytes: to } };
+  const step =
+    base.bytesPerStep === next.bytesPerStep
+      ? ''
+      : ` Its step went from ${base.bytesPerStep} to ${next.bytesPerStep} bytes.`;
+  return {
+    kind: to < from ? 'vectors-narrower' : 'vectors-wider',
+    message: message + step,
+    data: { baseBytes: from, newBytes: to },
+  };
 }
 
-function unrollingCause({ base, new: next }: Sides<Shape>): Wording | null {
+function unrollingCause({ base, new: next }: Sides<LoopShape>): Wording | null {
   if (base.factor === next.factor) return null;
   const times = (factor: number): string => (factor === 1 ? 'not unrolled' : `unrolled ${factor} times`);
   return {

@@ -5,7 +5,7 @@ import { diffSectionsOf } from '../../view/diff/sections.ts';
 import { pairsShown } from '../../view/diff/selection.ts';
 import { failuresOf, pairSummaryOf } from '../../view/diff/summary.ts';
 import { verdictsTable } from '../../view/diff/verdict.ts';
-import { joined, plain, styled } from '../../view/segments.ts';
+import { joined, plain, type Segment, styled } from '../../view/segments.ts';
 import { boundedCode, boundedTable, failureText, findingsList, paragraphs, RANK } from '../markdown/blocks.ts';
 import { fitComment, type Part } from '../markdown/budget.ts';
 import { codeText, collapsed, escapeText, lineText } from '../markdown/syntax.ts';
@@ -21,12 +21,14 @@ export function render(comparison: Comparison, options: ReportOptions): string {
 
 function pairParts(comparison: Comparison, pair: Pair, options: ReportOptions): Part[] {
   const summary = pairSummaryOf(comparison, pair, options);
+  // Markdown has no colours to make the verdict stand out.
+  const verdict = summary.verdict.map((segment, at): Segment => (at === 0 ? { ...segment, style: 'strong' } : segment));
   const sides = summary.sides.rows.map(({ cells }) => joined(cells, plain(' ')));
   const headline: Part = {
     rank: RANK.headline,
     text: paragraphs([
       `### ${codeText(summary.title)}`,
-      [summary.verdict, ...sides, styled('dim', summary.platform)].map(lineText).filter(Boolean).join('<br>\n'),
+      [verdict, ...sides, styled('dim', summary.platform)].map(lineText).filter(Boolean).join('<br>\n'),
       findingsList(summary.findings),
       boundedTable(summary.functions),
       ...summary.notes.map((note) => `> ${escapeText(note)}`),

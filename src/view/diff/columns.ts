@@ -62,7 +62,7 @@ export function costsColumn(grid: Grid, side: SideName): Line[] {
   const cells = shownOn(grid, [side]).map((shown, line) => {
     const item = grid.items[line]!;
     if (item.kind === 'loop')
-      return styled('strong', item.loop[side] ? grid.format.text(item.loop.cost[side] ?? 0) : '');
+      return styled('strong', item.loop.cost[side] ? grid.format.text(item.loop.cost[side]) : '');
     if (item.kind !== 'fold') return shown?.cell.cost ?? [];
     const sum = item.rows.reduce((total: number | null, { cost }) => addKnown(total, cost[side]), null);
     return styled('dim', sum ? grid.format.text(sum) : '');

@@ -1,3 +1,4 @@
+import { hotSpansOf } from '../../analysis/regions.ts';
 import { type FunctionChange, isEdit, rowsByInstruction, SIDES } from '../../model/comparison.ts';
 import { warmRows } from '../folding.ts';
 
@@ -12,8 +13,11 @@ export function shownDiffRows(change: FunctionChange, budget: number): Set<numbe
   for (const side of SIDES) {
     const instructions = change[side]?.listing?.instructions ?? [];
     const rowOf = rowsByInstruction(rows, side);
-    for (const index of warmRows(instructions, { first: 0, last: instructions.length - 1 }, budget)) {
-      shown.add(rowOf[index]!);
+    let room = budget;
+    for (const span of hotSpansOf(instructions)) {
+      const warm = warmRows(instructions, span, room);
+      for (const index of warm) shown.add(rowOf[index]!);
+      room -= warm.size;
     }
   }
   const coldEdits = [...rows.keys()].filter((row) => isEdit(rows[row]!) && !shown.has(row));

@@ -73,9 +73,10 @@ function sideBySide(grid: Grid, width: number): Line[] | null {
 function unified(grid: Grid, width: number | null): Line[] {
   const sides = SIDES.toReversed();
   const costs = abreast([costsColumn(grid, 'base'), costsColumn(grid, 'new'), deltasColumn(grid)], GAP);
-  const leads = abreast(
-    [marksColumn(grid, sides), costs, barsColumn(grid), arrowsColumn(grid, sides), labelsColumn(grid, sides)],
-    SPACE,
-  );
+  const before = [marksColumn(grid, sides), costs];
+  const after = [arrowsColumn(grid, sides), labelsColumn(grid, sides)];
+  const withBars = abreast([...before, barsColumn(grid), ...after], SPACE);
+  const needed = widest(withBars) + widthOf(GAP) + Math.max(...sides.map((side) => leastCodeWidth(grid, side)));
+  const leads = needed <= (width ?? Infinity) ? withBars : abreast([...before, ...after], SPACE);
   return abreast([leads, codeColumn(grid, sides)], GAP).map((line) => clipped(line, width));
 }

@@ -15,7 +15,7 @@ export interface DiffSection {
 
 const MOST_SECTIONS = 4;
 /** About how many of each side's instructions a section shows. */
-const ROWS = { first: 100, later: 40, askedFor: 400 };
+const ROWS = { first: 80, later: 40 };
 /** The part of a side's time from which a function's listing is shown unasked. */
 const LEAST_FRACTION = 0.05;
 
@@ -25,8 +25,7 @@ export function diffSectionsOf(pair: Pair, options: Selection): DiffSection[] {
   for (const change of chosenChanges(pair, options)) {
     if (!asked && sections.length === MOST_SECTIONS) break;
     if (!(asked || tellsSomething(pair, change)) || change.rows.length === 0) continue;
-    const budget = ROWS[asked ? 'askedFor' : sections.length === 0 ? 'first' : 'later'];
-    const shown = options.all ? null : shownDiffRows(change, budget);
+    const shown = asked ? null : shownDiffRows(change, sections.length === 0 ? ROWS.first : ROWS.later);
     sections.push({ heading: diffHeadingOf(pair, change), change, shown: shown?.size ? shown : null });
   }
   return sections;
