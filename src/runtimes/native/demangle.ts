@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { type Context, createContext, Script } from 'node:vm';
 // @ts-expect-error The package's entry point needs a bundler, and its bindings come without types.
 import * as bindings from 'gecko-profiler-demangle/index_bg.js';
 
@@ -8,22 +9,41 @@ const COMFORTABLE_LENGTH = 72;
 const MANGLED = /^_?_(Z|R[A-Z])/;
 const OPERATOR = /\boperator ?(<=>|<<=?|>>=?|->\*?|[<>]=?|\(\))|->/g;
 
+/** Each reference to an earlier part can double a name, so 300 bytes can stand for gigabytes. */
+const BACK_REFERENCE = /[STB][0-9A-Za-z]{0,3}_/g;
+const HARMLESS_REFERENCES = 24;
+const PATIENCE_MILLISECONDS = 500;
+const MAX_FAILURES = 4;
+const MAX_DEMANGLED_LENGTH = 2 ** 16;
+
 let compiled: WebAssembly.Module | undefined;
-let running = false;
+let memory: WebAssembly.Memory | null = null;
+let timed: { script: Script; context: Context } | undefined;
+let failures = 0;
 
 /** A C++ or Rust symbol in full; any other is returned as it is. */
-export function demangle(symbol: string): string {
+function demangle(symbol: string): string {
   if (!MANGLED.test(symbol)) return symbol;
-  if (!running) startDemangler();
+  const risky = (symbol.match(BACK_REFERENCE)?.length ?? 0) > HARMLESS_REFERENCES;
+  if (risky && failures >= MAX_FAILURES) return symbol;
+  memory ??= startDemangler();
   try {
+    const name: string = risky ? demangleInTime(symbol) : bindings.demangle_any(symbol);
     // What it cannot read comes back without its first underscore.
-    const name: string = bindings.demangle_any(symbol);
-    return name === symbol.slice(1) ? symbol : name;
+    return name === symbol.slice(1) || name.length > MAX_DEMANGLED_LENGTH ? symbol : name;
   } catch {
-    // A symbol that exhausts the demangler's stack leaves its memory in no state to go on with.
-    running = false;
+    // A demangler that was stopped, or ran out of stack, cannot go on. Growing its memory makes the bindings let go.
+    memory.grow(0);
+    memory = null;
+    failures++;
     return symbol;
   }
+}
+
+function demangleInTime(symbol: string): string {
+  timed ??= { script: new Script('demangle(symbol)'), context: createContext({ demangle: bindings.demangle_any }) };
+  timed.context.symbol = symbol;
+  return timed.script.runInContext(timed.context, { timeout: PATIENCE_MILLISECONDS });
 }
 
 /** The name to show for a symbol, mangled or not: `std::vector<…>::push_back(int const&)`. */
@@ -34,13 +54,13 @@ export function readableName(symbol: string): string {
   return name;
 }
 
-function startDemangler(): void {
+function startDemangler(): WebAssembly.Memory {
   const path = createRequire(import.meta.url).resolve('gecko-profiler-demangle/index_bg.wasm');
   compiled ??= new WebAssembly.Module(readFileSync(path));
   const { exports } = new WebAssembly.Instance(compiled, { './index_bg.js': bindings });
   bindings.__wbg_set_wasm(exports);
   (exports.__wbindgen_start as () => void)();
-  running = true;
+  return exports.memory as WebAssembly.Memory;
 }
 
 /** The same length of text, in which every remaining bracket is one of a pair. */

@@ -22,3 +22,13 @@ test('a symbol that is nested too deeply stays as it is, and later ones are stil
   expect(readableName(deep)).toBe(deep);
   expect(readableName('_ZN3foo3barEi')).toBe('foo::bar(int)');
 });
+
+test('a short symbol that stands for a terabyte of text stays as it is, and later ones are still read', () => {
+  const doublings = Array.from(
+    { length: 35 },
+    (_, level) => `S0_I${`S${(level + 1).toString(36).toUpperCase()}_`.repeat(2)}E`,
+  );
+  const huge = `_Z1f1A1BIS_S_E${doublings.join('')}`;
+  expect(readableName(huge)).toBe(huge);
+  expect(readableName(`_Z1f1A${'S_'.repeat(30)}`)).toBe('f(…)');
+});
