@@ -1,6 +1,9 @@
 // Stands in for BenchmarkDotNet's host process, which would build in the user's folder and run every case in one go.
 //   <assembly> list <folder> <arguments>...   writes cases.json, and BenchmarkDotNet's own program for each class
 //   <assembly> run <index> <arguments>...     runs a case whose job is in process
+namespace Hotasm;
+
+// Inside a namespace, these names win over any that the user declares.
 using System;
 using System.Collections.Generic;
 using System.IO;

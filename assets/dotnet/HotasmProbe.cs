@@ -1,5 +1,8 @@
 // Runs inside the benchmark's process, around BenchmarkDotNet's own engine. It tells hotasm when each measured
 // iteration begins and ends (src/harnesses/messages.ts), and shortens whatever the job leaves to the defaults.
+namespace Hotasm;
+
+// Inside a namespace, these names win over any that the user declares.
 using System;
 using System.Diagnostics;
 using System.Diagnostics.Tracing;

@@ -2,6 +2,7 @@ import { basename, extname } from 'node:path';
 import type { Command } from 'commander';
 import type { RunOptions, RunProgress } from '../experiment/run-benchmark.ts';
 import { HotasmError } from '../model/errors.ts';
+import { printable, printableLines } from '../view/printable.ts';
 import { addBenchmarkOptions, type BenchmarkFlags, prepareOptionsOf } from './benchmark-options.ts';
 import { interruptSignal } from './interrupt.ts';
 import { EXIT, tell } from './messages.ts';
@@ -18,6 +19,7 @@ import { ProgressLine } from './progress.ts';
 
 interface RunFlags extends BenchmarkFlags, OutputFlags, SamplingFlags {
   list?: boolean;
+  verbose?: boolean;
   save?: string;
 }
 
@@ -29,7 +31,9 @@ export function addRunCommand(program: Command): void {
     .usage('<benchmark> [options] [-- <harness arguments>]')
     .argument('<benchmark>', 'a .cs, .csproj, .java or .jar file, or a JavaScript or TypeScript module')
     .argument('[harness arguments...]', "for the harness's own command line");
-  addBenchmarkOptions(command).option('--list', 'print the names of the cases, and run none');
+  addBenchmarkOptions(command)
+    .option('--list', 'print the names of the cases, and run none')
+    .option('--verbose', 'pass on what the harness and the benchmark print, to stderr');
   addLookupOptions(addSaveOption(addOutputOptions(addSamplingOptions(command), 'report'))).action(run);
 }
 
@@ -44,7 +48,7 @@ async function listCases(path: string, options: RunOptions): Promise<void> {
   const { prepareBenchmark, selectCases } = await import('../experiment/prepare.ts');
   const benchmark = await prepareBenchmark(path, options);
   benchmark.close();
-  for (const { name } of selectCases(benchmark.cases, options.filter)) console.log(name.replace(/\p{Cc}/gu, ' '));
+  for (const { name } of selectCases(benchmark.cases, options.filter)) console.log(printable(name));
 }
 
 async function runAndReport(path: string, options: RunOptions, flags: RunFlags): Promise<void> {
@@ -59,6 +63,11 @@ async function runAndReport(path: string, options: RunOptions, flags: RunFlags):
   const report = await runBenchmark(path, {
     ...options,
     onProgress: (progress) => showProgress(line, progress),
+    onOutput(text): void {
+      if (!flags.verbose) return;
+      line.clear();
+      process.stderr.write(`${printableLines(text)}\n`);
+    },
   }).finally(() => line.clear());
   const { profiles, failures } = report;
   if (profiles.length > 0) await reportAndSave(report, output, flags.save, basename(path, extname(path)));

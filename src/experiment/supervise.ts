@@ -50,6 +50,7 @@ export async function supervise(
   for (const stream of [recording.stdout!, recording.stderr!]) {
     const lines = createInterface(stream).on('line', (line) => {
       tail.add(line);
+      benchmark.options.onOutput?.(line);
       const message = benchmark.readLine?.(line);
       if (message) receive(message);
     });

@@ -17,7 +17,7 @@ import { HotasmError } from '../model/errors.ts';
 import { runTool } from './tool.ts';
 
 /** Builds beyond this many are deleted, least recently used first, once they have been idle for `IDLE_MILLISECONDS`. */
-const KEPT_BUILDS = 24;
+const KEPT_BUILDS = 48;
 const IDLE_MILLISECONDS = 3600_000;
 
 export function cacheRoot(): string {

@@ -17,6 +17,8 @@ export interface PrepareOptions {
   signal?: AbortSignal;
   /** Told of each slow step: `building`, `resolving JMH`. */
   onStage?(stage: string): void;
+  /** Given each line that the harness and the benchmark print while a case runs. */
+  onOutput?(line: string): void;
 }
 
 /** One method with one set of parameters. */

@@ -43,18 +43,15 @@ async function build(path: string, folder: string, options: PrepareOptions): Pro
   const flags = applySettings(assembly, options.runtimeFlags ?? []);
   const hostSource = builtFile('assets/dotnet/HotasmHost.cs');
   const host = await compileProgram(sdk, assembly, { source: hostSource, references }, options);
-  const hostArguments = (...task: string[]): string[] => [
-    host,
-    assembly.path,
-    ...task,
-    ...(options.harnessArguments ?? []),
-  ];
+  function launchHost(...task: string[]): Command {
+    const args = [host, assembly.path, ...task, ...(options.harnessArguments ?? [])];
+    const { env, ...command } = launch(sdk.runtime, flags, assembly, args);
+    // BenchmarkDotNet looks for the SDK on PATH before it accepts a job.
+    return { ...command, env: { ...env, PATH: `${dirname(sdk.dotnet)}:${process.env.PATH}` } };
+  }
 
   const listing = join(folder, 'cases.json');
-  const list = launch(sdk.runtime, flags, assembly, hostArguments('list', folder));
-  // BenchmarkDotNet looks for the SDK on PATH before it accepts a job.
-  const PATH = `${dirname(sdk.dotnet)}:${process.env.PATH}`;
-  await writeListing(path, { ...list, env: { ...list.env, PATH } }, listing, options);
+  await writeListing(path, launchHost('list', folder), listing, options);
   const listed = readListing<DotnetCase>(
     listing,
     `${basename(path)} has no case to run. A benchmark is a public [Benchmark] method of a public class that is ` +
@@ -77,14 +74,13 @@ async function build(path: string, folder: string, options: PrepareOptions): Pro
       if (needs) {
         throw new HotasmError(
           'failure',
-          `Its job asks for ${needs}, but hotasm runs one build on one runtime. Choose the runtime with --runtime, ` +
-            'or set two against each other with hotasm compare.',
+          `Its job asks for ${needs}, but hotasm runs one build on one runtime. Take that out of the job, and ` +
+            'choose the runtime with --runtime, or set two against each other with hotasm compare.',
         );
       }
-      const args = program
-        ? [await programOf(program.source), String(program.id)]
-        : hostArguments('run', String(index));
-      const { command, env, cwd } = launch(corerun ?? sdk.runtime, flags, assembly, args);
+      const { command, env, cwd } = program
+        ? launch(corerun ?? sdk.runtime, flags, assembly, [await programOf(program.source), String(program.id)])
+        : launchHost('run', String(index));
       return {
         command: repeated(brief || !program ? 1 : launches, command),
         env: { ...env, ...gcVariables(gc), ...Object.fromEntries(variables), HOTASM_BRIEF: brief ? '1' : '0' },

@@ -12,6 +12,9 @@ var job = Job.Default.WithEnvironmentVariable("FROM_JOB", "yes").WithGcServer(tr
 var summary = BenchmarkRunner.Run<Pasted>(DefaultConfig.Instance.AddJob(job));
 Console.WriteLine(summary.Reports[0]);
 
+public class Engine { }
+public class Stopwatch { }
+
 public class Pasted
 {
     [Params(8, 40)] public int Size;
