@@ -5,8 +5,8 @@ import { bothSides, SIDES, type Sides } from '../model/comparison.ts';
 import { HotasmError } from '../model/errors.ts';
 import { addBenchmarkOptions, type BenchmarkFlags, prepareOptionsOf } from './benchmark-options.ts';
 import { addVerdictOptions, applyGate, type VerdictFlags } from './gate.ts';
-import { interruptSignal } from './interrupt.ts';
-import { EXIT, tell } from './messages.ts';
+import { untilInterrupted } from './interrupt.ts';
+import { tell } from './messages.ts';
 import {
   addLookupOptions,
   addOutputOptions,
@@ -114,14 +114,5 @@ async function compare(operands: string[], flags: CompareFlags): Promise<void> {
       'The sides are alike, so this measures the noise. Tell them apart with --base or --new, as in --base git:HEAD.',
     );
   }
-  const signal = interruptSignal();
-  try {
-    await runAndReport(contenders, harnessArguments, flags, signal);
-  } catch (error) {
-    if (!signal.aborted) throw error;
-    if (error instanceof Error) tell(error.message);
-  }
-  if (!signal.aborted) return;
-  tell('Interrupted. Only what was measured until then is reported.');
-  process.exitCode = EXIT.interrupted;
+  await untilInterrupted((signal) => runAndReport(contenders, harnessArguments, flags, signal));
 }

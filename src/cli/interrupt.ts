@@ -1,3 +1,5 @@
+import { EXIT, tell } from './messages.ts';
+
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /**
@@ -8,4 +10,18 @@ export function interruptSignal(): AbortSignal {
   const controller = new AbortController();
   for (const name of SIGNALS) process.on(name, () => controller.abort(name));
   return controller.signal;
+}
+
+/** Runs a measurement that reports what it has when its signal is aborted. An error after that is only mentioned. */
+export async function untilInterrupted(measure: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  const signal = interruptSignal();
+  try {
+    await measure(signal);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    if (error instanceof Error) tell(error.message);
+  }
+  if (!signal.aborted) return;
+  tell('Interrupted. Only what was measured until then is reported.');
+  process.exitCode = EXIT.interrupted;
 }

@@ -28,7 +28,10 @@ export function traceMethods(methods: Sides<Method>[], profiles: Sides<Profile>)
     const caller = side && hosts[side].get(bareName(method[otherSide(side)][0]!.name));
     return { ...method, inlining: caller ? { side, caller } : null };
   });
-  return joinReplacement(traced);
+  return joinReplacement(
+    traced,
+    bothSides((side) => hot[side].find(({ role }) => role === 'user')),
+  );
 }
 
 function isMissing(method: Sides<Method>, side: SideName): boolean {
@@ -66,13 +69,15 @@ function calleesOf({ listing }: Func): string[] {
 }
 
 /** Two benchmarks of one task often differ in name, and their hottest code is what the user wants side by side. */
-function joinReplacement(methods: TracedMethod[]): TracedMethod[] {
+function joinReplacement(methods: TracedMethod[], hottest: Sides<Func | undefined>): TracedMethod[] {
   const { base, new: next } = bothSides((side) =>
     methods.find((method) => {
       const [func] = method[side];
       const alone = func && method[otherSide(side)].length === 0 && !method.inlining;
       const compiled = func?.role === 'user' && func.tier !== 'interpreter';
-      return alone && compiled && percentOf(method[side]) >= REPLACEMENT_PERCENT;
+      // perf annotate gives no shares, but prints the hottest function first.
+      const isFirst = func?.percents[0] === null && func === hottest[side];
+      return alone && compiled && (isFirst || percentOf(method[side]) >= REPLACEMENT_PERCENT);
     }),
   );
   if (!base || !next) return methods;

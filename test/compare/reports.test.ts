@@ -1,12 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import { render as json } from '../../src/reports/comparison/json.ts';
 import { render as markdown } from '../../src/reports/comparison/markdown.ts';
 import { render as text } from '../../src/reports/comparison/text.ts';
 import { COMMENT_LIMIT } from '../../src/reports/markdown/budget.ts';
-import { repository } from '../support/cli.ts';
 import { optionsWith } from '../support/profiles.ts';
+import { expectValid } from '../support/schema.ts';
 import { CHECKED_LOOP, compared, PLAIN_LOOP, processes, sumProfile } from './pairs.ts';
 
 const comparison = compared(processes(PLAIN_LOOP, [10, 10.1, 9.9, 10]), processes(CHECKED_LOOP, [16, 16, 16.1, 15.9]));
@@ -37,16 +35,11 @@ test('the same code at the same cost gets no listing unless it is asked for', ()
 });
 
 test('JSON follows its schema', () => {
-  const schema = (name) => JSON.parse(readFileSync(`${repository}/schema/${name}.schema.json`, 'utf8'));
-  const validate = new Ajv2020({ allowUnionTypes: true, schemas: [schema('report')] }).compile(schema('comparison'));
   const oneSided = compared(
     [sumProfile(PLAIN_LOOP, { name: 'a' })],
     ['a', 'b'].map((name) => sumProfile('100% ret', { name })),
   );
-  for (const subject of [comparison, oneSided]) {
-    validate(JSON.parse(json(subject, optionsWith())));
-    expect(validate.errors).toBeNull();
-  }
+  for (const subject of [comparison, oneSided]) expectValid('comparison', JSON.parse(json(subject, optionsWith())));
 });
 
 test("users' text stays text", () => {

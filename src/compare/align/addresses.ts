@@ -22,14 +22,17 @@ interface Constant {
 
 /** Linux loads nothing below this. */
 const LOWEST_ADDRESS = 0x400000;
+/** Where HotSpot puts its classes unless it chooses a place at random. */
+const HOTSPOT_CLASS_BASE = 0x800000000;
 
 /** Numbers that people choose, and V8's small integers, which lie in the upper half of a word. */
 function isRound(value: number): boolean {
-  return value % 1e5 === 0 || value % 2 ** 32 === 0 || (value + 1) % 2 ** 24 === 0;
+  return value % (value < 2 ** 32 ? 1e6 : 1e9) === 0 || value % 2 ** 32 === 0 || (value + 1) % 2 ** 24 === 0;
 }
 
 /** Programs have few constants of 33 to 48 bits. Below 40 bits, only aligned and tagged pointers are assumed. */
 function isWideAddress(value: number): boolean {
+  if (value === HOTSPOT_CLASS_BASE) return true;
   return value >= 2 ** 32 && value < 2 ** 48 && !isRound(value) && (value >= 2 ** 40 || value % 8 <= 1);
 }
 

@@ -12,6 +12,7 @@ import {
 import type { Func, Profile } from '../../model/profile.ts';
 import { DEFAULT_REPORT_OPTIONS, type ReportOptions } from '../../model/report-options.ts';
 import { chosenChanges, requireChange } from '../../view/diff/selection.ts';
+import { printableJson } from '../../view/printable.ts';
 import { findingToJson, instructionToJson, type JsonFinding, type JsonInstruction } from '../json.ts';
 
 // The shapes of `--format json`. schema/comparison.schema.json describes each field.
@@ -47,7 +48,7 @@ export interface JsonLoopChange extends Pick<LoopChange, 'cost'>, Sides<Omit<Loo
 export interface JsonRow extends Pick<DiffRow, 'change' | 'cost'>, Sides<JsonInstruction | null> {}
 
 export function render(comparison: Comparison, options: ReportOptions): string {
-  return `${JSON.stringify(comparisonToJson(comparison, options))}\n`;
+  return printableJson(comparisonToJson(comparison, options));
 }
 
 export function comparisonToJson(comparison: Comparison, options = DEFAULT_REPORT_OPTIONS): JsonComparison {

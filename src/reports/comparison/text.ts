@@ -5,7 +5,7 @@ import { diffSectionsOf } from '../../view/diff/sections.ts';
 import { pairsShown } from '../../view/diff/selection.ts';
 import { failuresOf, pairSummaryOf } from '../../view/diff/summary.ts';
 import { verdictsTable } from '../../view/diff/verdict.ts';
-import { styled, widthOf, wrapped } from '../../view/segments.ts';
+import { clipped, styled, widthOf, wrapped } from '../../view/segments.ts';
 import { type Table, tableLines, tableOf } from '../../view/table.ts';
 import {
   failureParagraph,
@@ -45,7 +45,7 @@ function pairParagraphs(comparison: Comparison, pair: Pair, options: ReportOptio
     functionLines(summary.functions, width),
     notesParagraph(summary.notes, prose),
     ...diffSectionsOf(pair, options).map((section) => [
-      ...wrapped(section.heading, width, 2),
+      ...wrapped(section.heading, width, 2).map((line) => clipped(line, width)),
       ...diffLines(pair, section, syntax, width),
     ]),
   ];
