@@ -51,7 +51,7 @@ export class Helpers {
     const library = this.#library;
     if (!library || address < library.start || address >= library.end) return null;
     this.#units ??= this.#search(library);
-    const unit = this.#units.find((each) => address >= each.address && address < each.address + each.size);
+    const unit = this.#units.find((each) => each.covers(address));
     return unit ? locatedAlways(unit) : null;
   }
 

@@ -88,8 +88,8 @@ class DotnetCode implements CodeSource {
   }
 
   #advice(): string[] {
-    const { hasDump, silent } = this.#announced;
-    if (hasDump) return [];
+    const { hasDump, injected, silent } = this.#announced;
+    if (hasDump || injected) return [];
     const remedy = this.#process.launched
       ? whyNoDump('the temporary folder', 'the DOTNET_PerfMap variables')
       : `Start it with ${START_ADVICE} in its environment.`;

@@ -23,6 +23,11 @@ const STUBS = new Map([
   ['GenerateDispatchStub', 'interface dispatch stub'],
   ['GenerateResolveStub', 'interface resolve stub'],
   ['GenerateVTableCallStub', 'virtual call stub'],
+  ['PRECODE_STUB', 'precode stub'],
+  ['PRECODE_FIXUP', 'precode stub'],
+  ['FixupPrecode', 'precode stub'],
+  ['StubPrecode', 'precode stub'],
+  ['CallCountingStub', 'call counting stub'],
   ['JIT_CopiedWriteBarriers', 'JIT_WriteBarrier'],
 ]);
 

@@ -7,7 +7,7 @@ import { Metadata } from './metadata.ts';
 import { DESCRIPTOR_SYMBOL, RuntimeData } from './runtime-data.ts';
 import { readableMethod } from './signature.ts';
 
-const FIXUP_PRECODE = /^stub\S* Allocate<FixupPrecode>$/;
+const FIXUP_PRECODE = /^stub\S* \w+<(FixupPrecode|PRECODE_\w+)>$/;
 const UNKNOWN_METHOD = '(method not yet compiled)';
 const TOKEN_BITS = 24;
 const TYPE_ROW_SHIFT = 8;

@@ -1,14 +1,11 @@
 import { parseLines, stringAt } from '../../formats/jitdump.ts';
 import type { Address, Time } from '../../model/address.ts';
 import type { CodeBody, Located, ProcessContext, Runtime, RuntimeFacts } from '../../model/code.ts';
-import type { Identity } from '../../model/profile.ts';
+import { generatedIdentity } from '../generated-identity.ts';
 import { AnnouncedCode } from '../shared/announced-code.ts';
 import { dumpPathOf } from '../shared/dump-file.ts';
 import type { JitUnit } from '../shared/jit-unit.ts';
 import { lineRanges, scopeAt } from '../shared/line-ranges.ts';
-
-/** Null for a symbol that is not in a known style. */
-export type SymbolReader = (symbol: string) => Identity | null;
 
 const GENERATED_CODE = /^(\/\/anon|\[(anon|heap)|\/memfd:|\/dev\/zero|\/anon_hugepage|\/SYSV|$)/;
 
@@ -26,8 +23,8 @@ class AnyCode extends AnnouncedCode {
   readonly #process: ProcessContext;
   #alone = true;
 
-  constructor(process: ProcessContext, identity: SymbolReader) {
-    super(process, { identity, body: bodyWithLines, writes: 'unknown', prompt: false });
+  constructor(process: ProcessContext) {
+    super(process, { identity: generatedIdentity, body: bodyWithLines, writes: 'unknown', prompt: false });
     this.#process = process;
   }
 
@@ -45,14 +42,10 @@ class AnyCode extends AnnouncedCode {
   }
 }
 
-/** Any program that writes a jitdump or a perf map. It may embed a runtime whose symbols `readers` know. */
-export function anyRuntime(readers: readonly SymbolReader[]): Runtime {
-  const identity: SymbolReader = (symbol) =>
-    readers.reduce<Identity | null>((found, read) => found ?? read(symbol), null);
-  return {
-    detect: (mapping, process) =>
-      process.ownSources.length === 0 && (dumpPathOf(mapping) !== null || GENERATED_CODE.test(mapping.path))
-        ? new AnyCode(process, identity)
-        : null,
-  };
-}
+/** Any program that writes a jitdump or a perf map. */
+export const anyRuntime: Runtime = {
+  detect: (mapping, process) =>
+    process.ownSources.length === 0 && (dumpPathOf(mapping) !== null || GENERATED_CODE.test(mapping.path))
+      ? new AnyCode(process)
+      : null,
+};

@@ -2,6 +2,7 @@ import type { Address, Time } from '../../model/address.ts';
 import type { CodeSource, Located, ProcessContext, RuntimeFacts } from '../../model/code.ts';
 import { dumpPathOf } from './dump-file.ts';
 import { type DumpDialect, DumpSource } from './dump-source.ts';
+import { injectedDumpName } from './injected.ts';
 import { type MapDialect, PerfMapSource } from './perf-map-source.ts';
 
 export interface Announcer extends DumpDialect, MapDialect {
@@ -35,6 +36,11 @@ export class AnnouncedCode implements CodeSource {
     return !this.hasDump && this.map.path === null;
   }
 
+  /** Whether `perf inject` has put its code into files, where it is named as native code is. */
+  get injected(): boolean {
+    return this.#process.mappings.some(({ path }) => injectedDumpName(path) !== null);
+  }
+
   refresh(now: Time): Time {
     this.#openNewDumps();
     const namedUntil = Math.min(...this.#readable.map((dump) => dump.refresh(now)));
@@ -50,7 +56,7 @@ export class AnnouncedCode implements CodeSource {
   }
 
   facts(): RuntimeFacts {
-    const dumps = this.map.path === null ? [...this.dumps.values()] : this.#readable;
+    const dumps = this.map.path === null && !this.injected ? [...this.dumps.values()] : this.#readable;
     return { runtime: null, scopesExact: null, notes: [...dumps, this.map].flatMap((each) => each.facts().notes) };
   }
 

@@ -19,6 +19,9 @@ export interface Found<T> {
 const ANNOUNCEMENT_DELAY = 1e9;
 const SMALLEST_CELL = 256;
 const CELL_GROWTH = 16;
+const FIRST_PRUNING = 2 ** 15;
+/** Samples are named long before their code has been gone for this long. */
+const HISTORY = 10e9;
 
 /**
  * What code lay at an address at a time. A later placement hides the part of an earlier one that it overlaps.
@@ -29,6 +32,9 @@ const CELL_GROWTH = 16;
 export class CodeIndex<T> {
   readonly #grids: { cellSize: number; cells: Map<number, Placement<T>[]> }[] = [];
   readonly #unsorted = new Set<Placement<T>[]>();
+  /** How many placements it holds. */
+  size = 0;
+  #nextPruning = FIRST_PRUNING;
 
   add(start: Address, size: number, time: Time, value: T | null): void {
     if (size === 0 || !Number.isSafeInteger(start + size)) return;
@@ -39,6 +45,7 @@ export class CodeIndex<T> {
       grid = { cellSize, cells: new Map() };
       this.#grids.push(grid);
     }
+    this.size++;
     const placement = { start, end: start + size, time, value };
     for (let key = Math.floor(start / cellSize); key * cellSize < placement.end; key++) {
       const cell = grid.cells.get(key);
@@ -67,6 +74,39 @@ export class CodeIndex<T> {
     if (!current?.value) return null;
     const until = next?.time ?? Number.POSITIVE_INFINITY;
     return { value: current.value, start: current.start, from: current.time, until };
+  }
+
+  /** Now and then forgets the placements that were wholly hidden well before `namedUntil`. */
+  prune(namedUntil: Time): void {
+    if (this.size < this.#nextPruning) return;
+    for (const cell of this.#unsorted) cell.sort((a, b) => a.time - b.time);
+    this.#unsorted.clear();
+    const hidden = new Set<Placement<T>>();
+    for (const { cells } of this.#grids) {
+      for (const cell of cells.values()) {
+        for (const placement of cell) if (this.#isHidden(placement, namedUntil - HISTORY)) hidden.add(placement);
+      }
+    }
+    for (const { cells } of this.#grids) {
+      for (const [key, cell] of cells) {
+        const kept = cell.filter((placement) => !hidden.has(placement));
+        if (kept.length > 0) cells.set(key, kept);
+        else cells.delete(key);
+      }
+    }
+    this.size -= hidden.size;
+    this.#nextPruning = Math.max(FIRST_PRUNING, 2 * this.size);
+  }
+
+  #isHidden({ start, end, time }: Placement<T>, by: Time): boolean {
+    return this.#grids.some(({ cellSize, cells }) => {
+      const cell = cells.get(Math.floor(start / cellSize)) ?? [];
+      const last = firstAfter(cell, by);
+      for (let index = firstAfter(cell, time); index < last; index++) {
+        if (cell[index]!.start <= start && cell[index]!.end >= end) return true;
+      }
+      return false;
+    });
   }
 
   /** For placements whose times only give their order: the code at an address, unless other code was there too. */

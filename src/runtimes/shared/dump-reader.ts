@@ -79,7 +79,7 @@ export class DumpReader {
     for (let at = 0; ; ) {
       const record = parseRecord(view, at);
       if (record === 'cut') return;
-      if (record === 'damaged' || this.loads === MAX_LOADS) {
+      if (record === 'damaged' || this.index.size >= MAX_LOADS) {
         this.problem = record === 'damaged' ? `is damaged at byte ${this.#position}` : `has over ${MAX_LOADS} loads`;
         return;
       }

@@ -29,7 +29,7 @@ export class DumpSource implements CodeSource {
   readonly #path: string;
   readonly #dialect: DumpDialect;
   readonly #file: DumpFile | null;
-  readonly #units = new Map<Load, JitUnit>();
+  readonly #units = new WeakMap<Load, JitUnit>();
   readonly #unitsByName = new Map<string, JitUnit>();
   readonly #untimed: UntimedLookup<Load> | null;
   #bodiless: Load[] = [];
@@ -64,6 +64,7 @@ export class DumpSource implements CodeSource {
     const upToDate = writes === 'at once' || (writes === 'stdio' && sawBuffer);
     const reached = upToDate ? now - (reader.cut ? PATIENCE : WRITE_DELAY) : reader.lastTime - PATIENCE;
     this.#completeUntil = Math.max(this.#completeUntil, reached);
+    reader.index.prune(this.#completeUntil);
     return this.#completeUntil;
   }
 

@@ -1,7 +1,7 @@
 import type { Address } from '../../model/address.ts';
-import { blankIdentity } from '../../model/blank.ts';
 import type { CodeBody, CodeUnit, Located, Memory } from '../../model/code.ts';
 import type { Identity } from '../../model/profile.ts';
+import { generatedIdentity } from '../generated-identity.ts';
 
 /** One piece of code as a jitdump or a perf map announced it. */
 export interface Announced {
@@ -44,12 +44,12 @@ export class JitUnit implements CodeUnit {
   }
 
   identity(): Identity {
-    this.#identity ??= this.#dialect.identity(this.symbol) ?? {
-      ...blankIdentity(this.symbol),
-      source: 'JIT',
-      role: 'user',
-    };
+    this.#identity ??= this.#dialect.identity(this.symbol) ?? generatedIdentity(this.symbol);
     return this.#identity;
+  }
+
+  covers(address: Address): boolean {
+    return address >= this.address && address < this.address + this.size;
   }
 
   holds(bytes: Uint8Array | null): boolean {

@@ -61,6 +61,7 @@ export class PerfMapSource implements CodeSource {
     this.#descriptor ??= this.#open();
     if (this.#descriptor !== null) this.#readLines(this.#descriptor, previous);
     if (!this.#process.memory) return Number.POSITIVE_INFINITY;
+    if (this.#timed) this.#index.prune(time);
     // Without times, a later line can still show that an address was reused.
     return this.#timed ? time - WRITE_DELAY : Number.NEGATIVE_INFINITY;
   }
@@ -72,6 +73,8 @@ export class PerfMapSource implements CodeSource {
 
   facts(): RuntimeFacts {
     const notes = this.#untimed.notes('a perf map has no times. Have the program write a jitdump instead.');
+    if (this.#index.size >= MAX_LOADS)
+      notes.push(`${this.path} has over ${MAX_LOADS} entries, so the rest have no name.`);
     return { runtime: null, scopesExact: null, notes };
   }
 
@@ -117,7 +120,7 @@ export class PerfMapSource implements CodeSource {
   #readLines(descriptor: number, since: Time): void {
     const { memory } = this.#process;
     const added: JitUnit[] = [];
-    for (const { size } = fstatSync(descriptor); this.#position < size && this.#entries < MAX_LOADS; ) {
+    for (const { size } = fstatSync(descriptor); this.#position < size && this.#index.size < MAX_LOADS; ) {
       const room = Buffer.allocUnsafe(Math.min(CHUNK_SIZE, size - this.#position));
       const chunk = readInto(room, descriptor, this.#position);
       const length = chunk.lastIndexOf('\n') + 1;

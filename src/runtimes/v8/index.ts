@@ -1,12 +1,14 @@
 import { dirname } from 'node:path';
 import { stringAt } from '../../formats/jitdump.ts';
 import type { Address, Time } from '../../model/address.ts';
-import type { CodeSource, Located, ProcessContext, Runtime, RuntimeFacts } from '../../model/code.ts';
+import type { CodeBody, CodeSource, Located, ProcessContext, Runtime, RuntimeFacts } from '../../model/code.ts';
 import type { Mapping } from '../../model/events.ts';
+import type { ScopeRange } from '../../model/instruction.ts';
 import type { ThreadRole } from '../../model/profile.ts';
 import { whyNoDump } from '../shared/advice.ts';
 import { AnnouncedCode } from '../shared/announced-code.ts';
 import { dumpPathOf } from '../shared/dump-file.ts';
+import type { JitUnit } from '../shared/jit-unit.ts';
 import { BuiltinCopies } from './builtin-copy.ts';
 import { JumpTables } from './jump-tables.ts';
 import { nodeEnvironment } from './launch.ts';
@@ -35,7 +37,7 @@ class V8Code implements CodeSource {
     this.#scripts = new Scripts(process);
     this.#announced = new AnnouncedCode(process, {
       identity: (symbol) => mappedIdentity(symbol, this.#scripts),
-      body: (unit, bytes) => ({ bytes, scopes: scopesOf(unit, this.#scripts) }),
+      body: (unit, bytes) => this.#bodyOf(unit, bytes),
       onLoad: ({ address }, bytes, symbolAt) => {
         if (bytes[symbolAt] !== BUILTIN_INITIAL) this.#note(address, stringAt(bytes, symbolAt));
       },
@@ -82,15 +84,28 @@ class V8Code implements CodeSource {
     this.#leftovers?.removeAll();
   }
 
+  /** While recording, the scripts are read at once, since they may change or go, and the time is free. */
+  #bodyOf(unit: JitUnit, bytes: Uint8Array): CodeBody {
+    const scripts = this.#scripts;
+    let scopes = this.#process.memory ? scopesOf(unit, scripts) : undefined;
+    return {
+      bytes,
+      get scopes(): ScopeRange[] {
+        scopes ??= scopesOf(unit, scripts);
+        return scopes;
+      },
+    };
+  }
+
   #note(address: Address, symbol: string): void {
     if (WASM.test(symbol)) this.#jumpTables.noteFunction(address);
     else this.#scripts.noteSymbol(symbol);
   }
 
   #advice(): string[] {
-    const { dumps, silent } = this.#announced;
+    const { dumps, injected, silent } = this.#announced;
     // `node --version` never starts V8, whose first act is to map memory for code.
-    if (dumps.size > 0 || !this.#process.mappings.some(({ path }) => path === '//anon')) return [];
+    if (dumps.size > 0 || injected || !this.#process.mappings.some(({ path }) => path === '//anon')) return [];
     const remedy = this.#process.launched
       ? whyNoDump('its working folder', 'NODE_OPTIONS')
       : 'Start it with `node --perf-prof`, in a folder that it can write to.';

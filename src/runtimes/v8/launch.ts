@@ -19,7 +19,7 @@ export interface Unwanted {
 }
 
 /** V8 can write its jitdump only to the working folder. Where that is read-only, a perf map in /tmp gives the names. */
-export function nodeEnvironment({ env }: LaunchContext): Record<string, string> {
+export function nodeEnvironment({ env }: Pick<LaunchContext, 'env'>): Record<string, string> {
   const readOnly = attempt(() => accessSync('.', constants.W_OK)) === null;
   const flags = [env.NODE_OPTIONS, DUMP_FLAGS, readOnly && MAP_FLAG];
   return { NODE_OPTIONS: flags.filter(Boolean).join(' ') };
@@ -28,15 +28,14 @@ export function nodeEnvironment({ env }: LaunchContext): Record<string, string> 
 /** Of a process that has already exited, only the command and environment that hotasm was given are known. */
 export function unwantedFiles(pid: number): Unwanted {
   const variable = processVariable(pid, 'NODE_OPTIONS');
-  const liveCommand = readProcessFile(pid, 'cmdline');
-  const command = liveCommand || process.argv.join(' ');
-  const options = variable ?? (liveCommand ? '' : null);
-  const ours = options === null || options.search(OUR_FLAGS) >= 0;
-  const own = `${options ?? process.env.NODE_OPTIONS ?? ''} ${command}`.replace(OUR_FLAGS, '').replaceAll('_', '-');
-  const lacks = (flag: string): boolean => ours && !new RegExp(`(^|[\\s\\0"'=])--(${flag})($|[\\s\\0"'=])`).test(own);
+  const command = readProcessFile(pid, 'cmdline');
+  const options = variable ?? (command ? '' : nodeEnvironment(process).NODE_OPTIONS!);
+  const ours = options.match(OUR_FLAGS)?.join(' ') ?? '';
+  const own = `${options} ${command || process.argv.join(' ')}`.replace(OUR_FLAGS, '').replaceAll('_', '-');
+  const lacks = (flag: string): boolean => !new RegExp(`(^|[\\s\\0"'=])--(${flag})($|[\\s\\0"'=])`).test(own);
   return {
-    dump: lacks('perf-prof(-unwinding-info)?'),
-    map: lacks('perf-basic-prof(-only-functions)?'),
-    log: lacks(USES_LOG),
+    dump: ours !== '' && lacks('perf-prof(-unwinding-info)?'),
+    map: ours.includes(MAP_FLAG) && lacks('perf-basic-prof(-only-functions)?'),
+    log: ours !== '' && lacks(USES_LOG),
   };
 }

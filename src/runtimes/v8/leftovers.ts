@@ -41,6 +41,8 @@ export class Leftovers {
   removeAll(): void {
     this.#removeAnnouncements();
     this.#removeLogs();
+    // A process that could write its dump after all has a map that was never opened.
+    if (this.#unwanted.map) removeFile(`/tmp/perf-${this.#pid}.map`);
   }
 
   /** Returns whether there were new ones. */
