@@ -15,5 +15,5 @@ export function heatBar(value: number, most: number, style: Style): Line {
 
 /** Enough decimals to tell rows apart when the hottest has this percentage. */
 export function digitsFor(hottest: number): number {
-  return hottest >= 3 ? 1 : hottest >= 0.3 ? 2 : 3;
+  return hottest >= 3 ? 1 : hottest >= 0.05 ? 2 : 3;
 }

@@ -10,7 +10,7 @@ import { controlFlowOf, loopAt, rowsBetween } from '../analysis/control-flow.ts'
 import { costOf, hasOnlyLocalShares, localPercents, weightOf } from '../analysis/cost.ts';
 import type { Scope } from '../model/instruction.ts';
 import { drawArrows, type Jump, layOutArrows, leavesLoops } from './arrows.ts';
-import { foldRuns, foldText } from './folding.ts';
+import { foldRuns, foldText, type Run } from './folding.ts';
 import { digitsFor, heatBar, heatStyle } from './heat.ts';
 import { type Code, codeLine, codeWidthOf, labelsOf, mnemonicWidthOf, remarksLine } from './instruction-text.ts';
 import { loopCaptions } from './loop-captions.ts';
@@ -29,15 +29,17 @@ export interface ListingOptions {
   width: number | null;
 }
 
-/** An instruction, or a line of text between two. */
-type Item = { row: number } | { row: null; text: Line };
+/** An instruction with what is said beside it, or a line of text between two. */
+type Item = { row: number; asides: Line[] } | { row: null; text: Line };
 
 const LANES = 6;
+/** About what the figures, the bar, the arrows and the label take. */
+const BEFORE_CODE = 38;
 
 export function listingLines(code: Code, options: ListingOptions): Line[] {
   const { instructions } = code;
-  const items = itemsOf(code, options);
-  const rows = items.flatMap(({ row }) => row ?? []);
+  const runs = foldRuns(instructions.length, (row) => options.shown?.has(row) ?? true);
+  const rows = runs.flatMap((run) => (run.folded ? [] : rowsBetween(run)));
   const most = (of: (row: number) => number): number => rows.reduce((top, row) => Math.max(top, of(row)), 0);
 
   const targets = new Set(instructions.map(jumpTargetOf));
@@ -46,9 +48,9 @@ export function listingLines(code: Code, options: ListingOptions): Line[] {
   const mnemonicWidth = mnemonicWidthOf(rows.map((row) => instructions[row]!));
   const texts = new Map(rows.map((row) => [row, codeLine(code, row, mnemonicWidth)]));
   const codeWidth = codeWidthOf([...texts.values()]);
-  const instructionLine = (row: number): Line => {
-    const note = options.notes.get(row);
-    const remarks = joined([remarksLine(code, row), styled('note', note ? `◂ ${note}` : '')], plain('  '));
+  const items = itemsOf(code, runs, options, (options.width ?? Infinity) - BEFORE_CODE - codeWidth);
+  const instructionLine = (row: number, asides: Line[]): Line => {
+    const remarks = joined(asides, plain('  '));
     return [
       ...padded(styled(targets.has(row) ? 'target' : 'dim', labels[row]!), labelWidth, 'right'),
       ...plain('  '),
@@ -81,20 +83,23 @@ export function listingLines(code: Code, options: ListingOptions): Line[] {
     left(''),
   ];
   const tableRows = items.map((item, line) => {
-    const text = item.row === null ? [...plain(' '.repeat(labelWidth + 2)), ...item.text] : instructionLine(item.row);
+    const text =
+      item.row === null ? [...plain(' '.repeat(labelWidth + 2)), ...item.text] : instructionLine(item.row, item.asides);
     return { cells: [...costCells(item.row), [...gutters[line]!, ...plain(' '), ...text]] };
   });
   return tableLines(tableOf('', columns, tableRows), options.width);
 }
 
-function itemsOf({ instructions }: Code, { shown, scale }: ListingOptions): Item[] {
+/** `room` is what a line has left after its instruction. */
+function itemsOf(code: Code, runs: readonly Run[], { notes, scale }: ListingOptions, room: number): Item[] {
+  const { instructions } = code;
   const captions = loopCaptions(instructions, controlFlowOf(instructions), scale);
   const items: Item[] = [];
   const say = (text: Line | undefined): void => {
     if (text?.length) items.push({ row: null, text });
   };
   let scopes: readonly Scope[] = [];
-  for (const run of foldRuns(instructions.length, (row) => shown?.has(row) ?? true)) {
+  for (const run of runs) {
     const rows = rowsBetween(run);
     if (run.folded) {
       const { ofTotal, ofFunction } = costOf(instructions, rows);
@@ -105,9 +110,16 @@ function itemsOf({ instructions }: Code, { shown, scale }: ListingOptions): Item
       const instruction = instructions[row]!;
       if (instruction.gapBefore) say(styled('dim', '⋯ code that the file leaves out'));
       say(captions.get(row));
-      say(scopesLine(instruction.scopes, scopes));
+      // A bare line number is not worth a line of its own, and a note is worth more than being cut.
+      const source = scopesLine(instruction.scopes, scopes);
+      const bare = instruction.scopes.length === 1 && !instruction.scopes[0]!.text && scopes.length <= 1;
+      const note = notes.get(row) ?? '';
+      const beside = note.length + 4 <= room;
+      if (!bare) say(source);
+      const asides = [styled('note', note && beside ? `◂ ${note}` : ''), bare ? source : [], remarksLine(code, row)];
+      items.push({ row, asides });
+      say(styled('note', note && !beside ? `▴ ${note}` : ''));
       if (instruction.scopes.length > 0) scopes = instruction.scopes;
-      items.push({ row });
     }
   }
   return items;

@@ -10,6 +10,7 @@ import { formatPercent, formatTime, type TimeScale } from './numbers.ts';
 import { joined, type Line, plain, styled } from './segments.ts';
 import { timeScaleOf } from './summary/account.ts';
 import { rowNotes } from './summary/findings.ts';
+import { isFlat } from './summary/functions.ts';
 
 /** A hot region, or a whole function that was asked for. */
 export interface Section {
@@ -33,8 +34,8 @@ const WHOLE_FUNCTION = 99;
 /** Once the regions shown have this much, only one that is not minor is added. */
 const EXPLAINED = 80;
 const MINOR_REGION = 10;
-/** A flat profile has no region of LEAST_REGION, and shows this many all the same. */
-const FLAT_REGIONS = 2;
+/** The rows of a region with fewer samples show chance rather than cost. */
+const LEAST_SAMPLES = 30;
 
 export function sectionsOf(profile: Profile, findings: readonly Finding[], options: ReportOptions): Section[] {
   const scale = timeScaleOf(profile);
@@ -74,7 +75,7 @@ export function sectionsOf(profile: Profile, findings: readonly Finding[], optio
   }
   return mainRegions(profile).map((region, rank) => {
     const func = profile.functions[region.function]!;
-    const minor = rank > 0 && shareOf(region) < MINOR_REGION;
+    const minor = (rank > 0 || isFlat(profile)) && shareOf(region) < MINOR_REGION;
     const budget = ROWS[func.role === 'harness' ? 'harness' : minor ? 'minor' : 'region'];
     return {
       heading: joined([
@@ -102,13 +103,15 @@ function shareText({ ofTotal, ofFunction }: Region): string {
 function mainRegions(profile: Profile): Region[] {
   // Where shares are unknown, whoever made the file chose its functions, and all of them are shown.
   const regions = hotRegionsOf(profile, undefined, profile.functions[0]?.percents[0] === null ? Infinity : REGIONS);
+  const least = (100 * LEAST_SAMPLES) / (profile.events[0]?.samples ?? Infinity);
   let explained = 0;
   const hot = regions.filter((region) => {
     const beside = explained >= EXPLAINED || profile.functions[region.function]!.role === 'harness';
     explained += region.ofTotal ?? 0;
-    return shareOf(region) >= (beside ? MINOR_REGION : LEAST_REGION);
+    const sparse = region.ofTotal !== null && region.ofTotal < Math.min(least, MINOR_REGION);
+    return !sparse && shareOf(region) >= (beside ? MINOR_REGION : LEAST_REGION);
   });
-  return hot.length > 0 ? hot : regions.slice(0, FLAT_REGIONS);
+  return hot.length > 0 ? hot : regions.slice(0, 1);
 }
 
 function headingOf(

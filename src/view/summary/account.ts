@@ -18,9 +18,11 @@ const RARE = 0.001;
 
 const LOCAL_SHARES = "shares are local to each function: the file does not give a function's share of the run";
 
-/** The unit for the parts of a benchmark's time. */
+/** The unit for the parts of a benchmark's time. It suits the time on the CPU, which is what instructions share. */
 export function timeScaleOf({ benchmark }: Profile): TimeScale | null {
-  return benchmark?.timing ? timeScaleFor(benchmark.timing.rawNsPerOp ?? benchmark.timing.nsPerOp) : null;
+  if (!benchmark?.timing) return null;
+  const whole = benchmark.timing.rawNsPerOp ?? benchmark.timing.nsPerOp;
+  return timeScaleFor(Math.max(whole - (benchmark.offCpuNsPerOp ?? 0), whole / 1000));
 }
 
 export function platformOf({ runtime, arch, cpu }: Profile): string {

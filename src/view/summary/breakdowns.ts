@@ -1,4 +1,4 @@
-import type { Profile, ThreadRole } from '../../model/profile.ts';
+import type { Func, Profile, ThreadRole } from '../../model/profile.ts';
 import { fileNameOf } from '../names.ts';
 import { formatPercent } from '../numbers.ts';
 import { joined, type Line, plain, styled } from '../segments.ts';
@@ -22,6 +22,7 @@ const LEAST_NAMED = 0.3;
 const LEAST_PERCENT = 0.1;
 /** Threads are told apart once those beside the largest group have this much. */
 const LEAST_OTHER_THREADS = 2;
+const LEAST_MODULE = 5;
 
 /** By source always; by thread and by module where that says something. */
 export function breakdownsOf(profile: Profile): Breakdown[] {
@@ -35,14 +36,14 @@ export function breakdownsOf(profile: Profile): Breakdown[] {
       return { name, percent };
     }),
   );
-  const hasModule = isFlat(profile) ? profile.functions.filter(({ module, percents }) => module && percents[0]) : [];
+  const hasModule = isFlat(profile) ? profile.functions.filter(isCompiledFromModule) : [];
   const modules = summed(
     hasModule.map(({ module, percents }) => ({ name: fileNameOf(module!), percent: percents[0]! })),
   );
   return [
     { title: 'By source', parts: trimmed(profile.sources) },
     { title: 'By thread', parts: (threads[0]?.percent ?? 100) <= 100 - LEAST_OTHER_THREADS ? trimmed(threads) : [] },
-    { title: 'By module', parts: modules.length > 1 ? trimmed(modules) : [] },
+    { title: 'By module', parts: modules.length > 1 && modules[0]!.percent >= LEAST_MODULE ? trimmed(modules) : [] },
   ].filter(({ parts }) => parts.length > 0);
 }
 
@@ -61,4 +62,9 @@ function trimmed(parts: Breakdown['parts']): Breakdown['parts'] {
 
 export function breakdownLine({ parts }: Breakdown): Line {
   return joined(parts.map(({ name, percent }) => [...plain(`${formatPercent(percent)} `), ...styled('loop', name)]));
+}
+
+/** Native code is left out, since its module is its source. */
+function isCompiledFromModule({ module, tier, percents }: Func): boolean {
+  return !!module && !!tier && !!percents[0];
 }

@@ -39,11 +39,13 @@ export function findingText(profile: Profile, finding: Finding): FindingText {
   const func = finding.function === null ? null : profile.functions[finding.function];
   const offset = row === undefined ? null : (func?.listing?.instructions[row]?.offset ?? null);
   const local = percentOfTotal === null && percentOfFunction !== null ? ' local' : '';
+  // A finding that sums up many functions names only the hottest of them.
+  const spread = row === undefined && (func?.percents[0] ?? 100) < (percentOfTotal ?? 0) / 2;
   return {
     kind,
     share: formatPercent(percentOfTotal ?? percentOfFunction, 0) + local,
     message,
-    place: func ? shortName(func.name) + (offset === null ? '' : ` +0x${offset.toString(16)}`) : '',
+    place: func && !spread ? shortName(func.name) + (offset === null ? '' : ` +0x${offset.toString(16)}`) : '',
   };
 }
 

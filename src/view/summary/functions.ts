@@ -14,6 +14,7 @@ const BESIDE_NAME = 50;
 const ROWS = 8;
 const FLAT_ROWS = 15;
 const LEAST_PERCENT = 0.5;
+const LEAST_CALLER = 5;
 /** A profile is flat when its hottest function has less. */
 const FLAT_PERCENT = 10;
 /** Time outside the samples is shown from this fraction of the benchmark's. */
@@ -110,15 +111,17 @@ export function callersTable(profile: Profile, width: number | null): Table {
   const { functions } = profile;
   const totals = (isFlat(profile) && inclusivePercents(profile)) || new Float64Array();
   const isCaller = (index: number): boolean => totals[index]! > 2 * (functions[index]!.percents[0] ?? 0);
-  const callers = [...totals.keys()].filter((index) => isCaller(index) && totals[index]! >= 2);
-  const users = callers.filter((index) => functions[index]!.role === 'user');
+  const callers = [...totals.keys()].filter((index) => isCaller(index) && totals[index]! >= LEAST_CALLER);
+  const users = callers.filter(
+    (index) => functions[index]!.role === 'user' && functions[index]!.tier !== 'interpreter',
+  );
   const rows = (users.length > 0 ? users : callers)
     .sort((a, b) => totals[b]! - totals[a]!)
     .slice(0, ROWS)
     .map((index) => ({
       cells: [
         plain(formatPercent(totals[index]!)),
-        styled('dim', formatPercent(functions[index]!.percents[0])),
+        styled('dim', formatPercent(functions[index]!.percents[0] || null)),
         styled('loop', originOf(functions[index]!)),
         functionName(functions[index]!, width),
       ],

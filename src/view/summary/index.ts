@@ -64,7 +64,7 @@ function flatNote(profile: Profile): string[] {
   const all = formatCount(profile.functions.filter(isSampled).length);
   return [
     `The profile is flat: the hottest function has ${formatPercent(profile.functions[0]!.percents[0])}, and half of the ` +
-      `samples take ${formatCount(half + 1)} of its ${all} functions. Look for a caller that can do less; --format html has the flame graph.`,
+      `samples take ${formatCount(half + 1)} of its ${all} functions. Look in the page's flame graph for a caller that can do less.`,
   ];
 }
 

@@ -24,7 +24,7 @@ export function Sidebar({ entries, fn, route }: { entries: SidebarEntry[]; fn: n
   const step = (by: number): void => navigate(routeTo(entries[within(entries.length, current + by)]));
   useKeys({ '[': () => step(-1), ']': () => step(1) });
   return (
-    <aside class="sidebar">
+    <aside class="sidebar" hidden={entries.length === 1 && current === 0}>
       <VirtualList viewport={viewport} label="Functions with code">
         {({ first, end }) =>
           entries.slice(first, end).map((entry) => (

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useCallback, useMemo } from 'preact/hooks';
-import { type Change, SIDES } from '../../model/comparison.ts';
+import { SIDES } from '../../model/comparison.ts';
 import type { ComparisonPage, PageChange, PageDiff, PagePair } from '../../view/page/comparison-types.ts';
 import { joined, type Line, plain, textOf } from '../../view/segments.ts';
 import { CodeView } from '../code/code-view.tsx';
@@ -10,7 +10,7 @@ import { Sidebar, type SidebarEntry } from '../code/sidebar.tsx';
 import { FindingChips } from '../parts/findings.tsx';
 import { Empty, LineText } from '../parts/text.tsx';
 import type { Route } from '../route.ts';
-import { CHANGES, differs, diffPainter, hrefOfRow } from './painter.tsx';
+import { differs, diffPainter, hrefOfRow } from './painter.tsx';
 
 interface DiffProps {
   page: ComparisonPage;
@@ -46,12 +46,9 @@ export function Diff(props: DiffProps): VNode {
           <h1>
             {change.name} {change.origins && <span class="chip">{change.origins}</span>}
           </h1>
-          <div class="facts">
-            <p>
-              <LineText line={factsOf(change)} />
-            </p>
-            {change.diff && <Legend diff={change.diff} />}
-          </div>
+          <p>
+            <LineText line={factsOf(change)} />
+          </p>
           <FindingChips findings={pair.findings} route={route} fn={fn} />
         </header>
         {change.diff ? (
@@ -61,21 +58,6 @@ export function Diff(props: DiffProps): VNode {
         )}
       </div>
     </div>
-  );
-}
-
-function Legend({ diff }: { diff: PageDiff }): VNode {
-  const present = useMemo(() => new Set(diff.rows.flatMap((row) => SIDES.map((side) => row[side]?.change))), [diff]);
-  return (
-    <ul class="legend">
-      {Object.entries(CHANGES)
-        .filter(([change, [mark]]) => mark && present.has(change as Change))
-        .map(([change, [mark, meaning]]) => (
-          <li key={change}>
-            <b class={`mark ${change}`}>{mark}</b> {meaning}
-          </li>
-        ))}
-    </ul>
   );
 }
 

@@ -10,7 +10,7 @@ import { LineText } from '../parts/text.tsx';
 import { hrefOf, type Place } from '../route.ts';
 
 /** Each change's mark and meaning. */
-export const CHANGES: Record<Change, [mark: string, meaning: string]> = {
+const CHANGES: Record<Change, [mark: string, meaning: string]> = {
   same: ['', 'the same'],
   removed: ['−', 'removed'],
   added: ['+', 'added'],

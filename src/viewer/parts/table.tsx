@@ -13,13 +13,10 @@ interface TableProps {
 }
 
 export function DataTable({ table: { columns, rows }, hrefOf, current, plot }: TableProps): VNode {
-  const lengths = columns.map(({ align, bars }, at) =>
-    align === 'left' && !bars ? rows.reduce((most, { cells }) => Math.max(most, textOf(cells[at]!).length), 0) : 0,
-  );
   const named = columns.findIndex(({ title }) => ['case', 'function', 'method'].includes(title));
-  const widest = plot ? -1 : lengths.lastIndexOf(Math.max(...lengths));
+  const filling = plot ? -1 : named;
   const classOf = (at: number): string =>
-    classes(columns[at]!.align, at === widest && 'fills', columns[at]!.bars && (plot ? 'plot' : 'bars'));
+    classes(columns[at]!.align, at === filling && 'fills', columns[at]!.bars && (plot ? 'plot' : 'bars'));
   return (
     <div class="table">
       <table>
@@ -40,7 +37,7 @@ export function DataTable({ table: { columns, rows }, hrefOf, current, plot }: T
                 {row.cells.map((cell, at) => {
                   const content = plot && columns[at]!.bars ? plot.of(index) : <LineText line={cell} />;
                   return (
-                    <td key={at} class={classOf(at)} title={at === widest || at === named ? textOf(cell) : undefined}>
+                    <td key={at} class={classOf(at)} title={at === named ? textOf(cell) : undefined}>
                       {href && at === named ? <a href={href}>{content}</a> : content}
                     </td>
                   );

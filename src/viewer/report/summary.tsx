@@ -84,9 +84,11 @@ function ProfileSummary({ profile, route }: { profile: PageProfile; route: Route
             <Parts key={breakdown.title} {...breakdown} />
           ))}
         </Card>
-        <Findings findings={profile.findings} route={route} />
+        <div class="stacked">
+          <Findings findings={profile.findings} route={route} />
+          <Notes notes={profile.notes} />
+        </div>
       </div>
-      <Notes notes={profile.notes} />
       {profile.regions.slice(0, MOST_PREVIEWS).map(({ heading, function: fn, row, last }, rank) => {
         const [place, listing] = [{ case: route.case, fn }, listingOf(profile.allFunctions[fn])];
         return (
