@@ -1,10 +1,10 @@
 // The functions that runtimes call on the program's behalf.
-import { conditionOf, effectsOf, isArch, isMove, sumOf } from '../../../isa/facts.ts';
+import { conditionOf, type Effects, effectsOf, isArch, sumOf } from '../../../isa/facts.ts';
 import type { Instruction } from '../../../model/instruction.ts';
-import type { Arch } from '../../../model/operation.ts';
+import type { Arch, MemoryOperand } from '../../../model/operation.ts';
 import type { Func, Profile } from '../../../model/profile.ts';
 import { HOT_FUNCTION_PERCENT } from '../../regions.ts';
-import { rowsBefore } from './paths.ts';
+import { nextRow, rowsBefore, rowsFrom } from './paths.ts';
 
 const ALLOCATORS = [
   /^(Rhp?New|RhpGcAlloc|RhAllocateNew|JIT_(New|Box|TrialAlloc)|CORINFO_HELP_(NEW|BOX)|Allocate(Object|SzArray|String))/,
@@ -22,23 +22,30 @@ export function isAllocatorName(name: string | null): boolean {
   return name !== null && ALLOCATORS.some((pattern) => pattern.test(name));
 }
 
+function isSameCell(a: MemoryOperand | null, b: MemoryOperand | null): boolean {
+  return !!a && !!b && a.bytes === 8 && a.base === b.base && !a.index && !b.index && a.displacement === b.displacement;
+}
+
 /**
- * The rows of a bump allocation that ends at `row`: it loads a pointer from a cell, adds to it, checks it against a
- * limit without sign, and stores it back.
+ * The rows of the bump allocation that this branch belongs to. It loads a pointer from a cell, adds to it, checks it
+ * against a limit without sign, stores it back, and fills in the object. The first row is the load.
  */
-export function bumpAllocationAt(arch: Arch, instructions: readonly Instruction[], row: number): number[] | null {
-  const cell = isMove(arch, instructions[row]!) ? effectsOf(arch, instructions[row]!).store : null;
-  if (!cell?.base || cell.index || cell.bytes !== 8) return null;
-  const before = rowsBefore(instructions, row);
-  const start = before.findIndex((at) => {
-    const { load } = effectsOf(arch, instructions[at]!);
-    return load?.base === cell.base && !load.index && load.displacement === cell.displacement;
-  });
-  const rows = before.slice(0, start + 1).reverse();
-  const between = rows.map((at) => instructions[at]!);
-  const checked = between.some((instruction) => ['above', 'below'].includes(conditionOf(arch, instruction) ?? ''));
-  const added = between.some((instruction) => sumOf(arch, instruction));
-  return checked && added && between.every(({ flow }) => flow !== 'call') ? [...rows, row] : null;
+export function bumpAllocationAt(arch: Arch, instructions: readonly Instruction[], branch: number): number[] | null {
+  const condition = conditionOf(arch, instructions[branch]!);
+  if (condition !== 'above' && condition !== 'below') return null;
+  const upTo = (rows: number[], ends: (row: number) => unknown): number[] =>
+    rows.slice(0, (rows.findIndex(ends) + 1 || rows.length + 1) - 1);
+  const leaves = (row: number): boolean => instructions[row]!.flow !== 'next';
+  const effects = (row: number): Effects => effectsOf(arch, instructions[row]!);
+  const before = upTo(rowsBefore(instructions, branch), leaves);
+  for (const start of [nextRow(instructions, branch), instructions[branch]!.targetIndex]) {
+    const after = upTo(rowsFrom(instructions, start), (row) => leaves(row) || effects(row).load);
+    const cells = after.map((row) => effects(row).store).filter((store) => store !== null);
+    const load = before.findIndex((row) => cells.some((cell) => isSameCell(cell, effects(row).load)));
+    const rows = [...before.slice(0, load + 1).reverse(), branch, ...after];
+    if (load >= 0 && rows.some((row) => sumOf(arch, instructions[row]!))) return rows;
+  }
+  return null;
 }
 
 /** .NET ships without symbols. Where its allocation helpers got no name, they are known by their short code. */

@@ -17,6 +17,8 @@ export interface LoopShape {
   vectorBytes: number;
   /** How many copies of the source loop's body one iteration holds. */
   factor: number;
+  /** It uses a small part of each cache line that it steps over. */
+  sparse: boolean;
   /** It also accesses addresses that it computes from the data. */
   gathers: boolean;
   /** It branches on the data. */
@@ -44,6 +46,7 @@ function branchesOnData(arch: Arch, motions: readonly Motion[]): boolean {
   });
 }
 
+const CACHE_LINE_BYTES = 64;
 const LONGEST_ITERATION = 2000;
 
 const known = new WeakMap<Loop, Motion[]>();
@@ -76,15 +79,18 @@ export function loopShapeOf(arch: Arch, instructions: readonly Instruction[], lo
     );
   if (!widest || bytesOf(widest) === 0) return null;
   // Filling in new objects also steps through memory, but through no array.
-  if (motions.some(({ row, store, stride }) => store && stride === 0 && bumpAllocationAt(arch, instructions, row)))
-    return null;
+  if (motions.some(({ row }) => bumpAllocationAt(arch, instructions, row))) return null;
   const vectorBytes = vectorBytesOf(widest);
   if (vectorBytes === 0 && motions.some((motion) => isPackedArithmetic(arch, motion))) return null;
+  const bytesPerStep = Math.abs(widest.stride!);
+  const factor = unrollFactorOf(arch, motions);
+  const bytesUsed = motions.reduce((sum, motion) => sum + (motion.stride === widest.stride ? bytesOf(motion) : 0), 0);
   return {
-    bytesPerStep: Math.abs(widest.stride!),
+    bytesPerStep,
     elementBytes: bytesOf(widest),
     vectorBytes,
-    factor: unrollFactorOf(arch, motions),
+    factor,
+    sparse: bytesPerStep >= CACHE_LINE_BYTES * factor && bytesUsed <= bytesPerStep / 4,
     gathers: motions.some(({ stride }) => stride === null),
     branches: branchesOnData(arch, motions),
   };

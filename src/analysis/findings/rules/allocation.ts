@@ -26,11 +26,10 @@ function adviceFor({ benchmark }: Profile): string {
 /** The rows of an allocation that the compiler inlined, or of a call to a helper. */
 function allocationAt(subject: Subject, row: number, isHelper: (name: string) => boolean): number[] | null {
   const { arch, compiler, instructions } = subject;
-  const instruction = instructions[row]!;
-  const { flow, target } = instruction;
+  const { flow, target } = instructions[row]!;
   if (flow === 'call') return target && isHelper(target) && !/free|delete|dealloc/.test(target) ? [row] : null;
-  const isVmCell = memoryOf(instruction)?.base?.family === vmRegisterOf(compiler, arch);
-  return isVmCell ? bumpAllocationAt(arch, instructions, row) : null;
+  const rows = bumpAllocationAt(arch, instructions, row);
+  return rows && memoryOf(instructions[rows[0]!]!)!.base?.family === vmRegisterOf(compiler, arch) ? rows : null;
 }
 
 export const allocation: Rule = {
@@ -54,7 +53,9 @@ export const allocation: Rule = {
     if (percent < LEAST_HELPER_PERCENT) return [];
     const names = new Set<string | null>(found.map((index) => profile.functions[index]!.name));
     const caller = hottestCallerOf(profile, ({ target }) => names.has(target) || isAllocatorName(target));
-    const message = `This time goes to allocating memory${caller ? `, as for ${caller}` : ''}${adviceFor(profile)}`;
+    // In a managed runtime, the C library's allocator serves the runtime's own needs.
+    if (!caller && profile.runtime && profile.functions[found[0]!]!.role === 'library') return [];
+    const message = `This time goes to allocating memory${caller ? `, for ${caller} among others` : ''}${adviceFor(profile)}`;
     return [atFunctions(found[0]!, percent, message, { helpers: found.length, ...(caller && { caller }) })];
   },
 };

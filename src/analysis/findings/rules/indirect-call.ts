@@ -29,6 +29,8 @@ export const indirectCall: Rule = {
       profile,
       ({ marks, target }) => marks.includes('virtual-call') || DISPATCHER.test(target ?? ''),
     );
+    // Our JavaScript harness calls each benchmark through these stubs.
+    if (!caller && profile.benchmark?.harness === 'hotasm') return [];
     const message = `This time goes to stubs that look up a call's callee${caller ? `, as in ${caller}` : ''}; ${ADVICE}.`;
     return [atFunctions(found[0]!, percent, message, { dispatch: 'stub', ...(caller && { caller }) })];
   },

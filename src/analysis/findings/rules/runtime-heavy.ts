@@ -21,7 +21,7 @@ const CAUSES = {
   },
   exceptions: {
     names:
-      /fill_in_stack_trace|Backtrace|^java_lang_Throwable|[eE]xception|Unwind|CaptureSimpleStackTrace|StackFrameIterator/,
+      /fill_in_stack_trace|Backtrace|^java_lang_Throwable|[eE]xception|Unwind|CaptureSimpleStackTrace|Frame(Iterator|Summary|::)|TranslatedState|VisitStack|InnerPointerToCode|SafepointTable/,
     text: 'throwing exceptions and walking the stack; keep them off the hot path',
   },
   lookup: {

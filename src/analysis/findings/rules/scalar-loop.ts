@@ -4,14 +4,11 @@ import { type LoopShape, loopShapeOf } from '../facts/loop-shape.ts';
 import { atRows, type Rule, type Subject } from '../rule.ts';
 import { counted } from '../words.ts';
 
-const CACHE_LINE_BYTES = 64;
-
-function meaningOf({ bytesPerStep, factor, gathers, branches }: LoopShape, { compiler, func }: Subject): string {
-  if (bytesPerStep / factor >= CACHE_LINE_BYTES)
-    return ', a new cache line for each element; keep the fields that it reads closer together';
+function meaningOf({ sparse, gathers, branches }: LoopShape, { compiler, func }: Subject): string {
+  if (sparse) return ', so it uses little of each cache line; lay out the data in the order in which it is read';
   if (gathers) return ' and follows the data to other addresses, which SIMD seldom helps; look at their locality';
   if (branches)
-    return ' with a branch on each element; if that branch is hard to predict, try a branchless or SIMD form';
+    return ', with a branch on each element; if that branch is hard to predict, try a branchless or SIMD form';
   if (compiler === 'v8' && !func.tier!.startsWith('wasm'))
     return '; V8 does not vectorize JavaScript, so try a typed-array method or WebAssembly SIMD';
   return '; if its iterations are independent, SIMD would do several at once';
@@ -24,7 +21,7 @@ export const scalarLoop: Rule = {
       const shape = loopShapeOf(subject.arch, subject.instructions, loop);
       if (!shape || shape.vectorBytes > 0) return [];
       const { bytesPerStep, elementBytes } = shape;
-      const accesses = elementBytes === bytesPerStep ? '' : ` (${elementBytes} at a time)`;
+      const accesses = elementBytes === bytesPerStep ? '' : ` in ${elementBytes}-byte accesses`;
       const message = `A scalar loop moves ${counted(bytesPerStep, 'byte')} a step${accesses}${meaningOf(shape, subject)}.`;
       const rows = ownRowsOf(controlFlowOf(subject.instructions), loop);
       return atRows(subject, rows, message, { bytesPerStep, elementBytes });

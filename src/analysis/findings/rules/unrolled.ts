@@ -11,7 +11,7 @@ export const unrolled: Rule = {
       const { arch, instructions } = subject;
       const factor = unrollFactorOf(arch, loopMotionsOf(arch, instructions, loop));
       if (factor === 1) return [];
-      const message = `The loop is unrolled ${factor} times, so each operation's cost is spread over ${factor} rows; add them up before comparing.`;
+      const message = `The loop is unrolled ${factor} times, so each operation's cost is spread over ${factor} rows; read them together.`;
       return atRows(subject, ownRowsOf(controlFlowOf(instructions), loop), message, { factor });
     }),
 };

@@ -25,7 +25,7 @@ export const vectorLoop: Rule = {
           ? `, but ${percentText(outside)} of the function is outside its hot loops; look at the set-up and the tail first`
           : arch === 'x64' && vectorBytes < 32
             ? '; AVX2 would double their width'
-            : '; it is already SIMD code, so check whether memory bandwidth limits it';
+            : '; what is left to gain is less work for each vector, or fewer bytes to go through';
       const message = `A vector loop moves ${bytesPerStep} bytes a step in ${8 * vectorBytes}-bit vectors${meaning}.`;
       return atRows(subject, ownRowsOf(flow, loop), message, { bytesPerStep, vectorBytes });
     });
