@@ -7,6 +7,7 @@ import type { NativeCode } from '../runtimes/native/index.ts';
 import { functionOf, type Scale, type UnitHit } from './functions.ts';
 import type { PairTable } from './pair-table.ts';
 import type { ProcessTable } from './process-table.ts';
+import type { SampledUnit } from './sampled-unit.ts';
 import { type DescribedThread, sourceShares, threadShares } from './shares.ts';
 import type { SourceFiles } from './source-files.ts';
 import type { StackNamer } from './stack-namer.ts';
@@ -84,15 +85,20 @@ export function buildProfile(base: Profile, counted: Counted, tally: Tally, meas
 
   const samples = base.events.map(() => 0);
   const totals = base.events.map(() => 0);
-  const hitsByUnit: UnitHit[][] = [];
-  tally.forEachHit((location, thread, event, count, weight) => {
+  tally.forEachHit((_location, _thread, event, count, weight) => {
     samples[event]! += count;
     totals[event]! += weight;
-    const unit = namer.locations.firsts[location]!;
-    hitsByUnit[unit] ??= [];
-    const offset = namer.locations.seconds[location]!;
-    hitsByUnit[unit].push({ offset, thread: threadByIndex.get(thread)!, event, count, weight });
   });
+  const visitHitsOf = tally.hitsByGroup(namer.locations.firsts, namer.units.length);
+  // Made anew for each use, since a large profile's would not all fit in little memory.
+  const hitsOf = (unit: SampledUnit): UnitHit[] => {
+    const hits: UnitHit[] = [];
+    visitHitsOf(unit.index, (location, thread, event, count, weight) => {
+      const offset = namer.locations.seconds[location]!;
+      hits.push({ offset, thread: threadByIndex.get(thread)!, event, count, weight });
+    });
+    return hits;
+  };
 
   const measuredWeight = threads.reduce((sum, thread) => sum + (thread.measured ? thread.weight : 0), 0);
   const nsPerOp = measured?.nsPerOp ?? null;
@@ -102,11 +108,11 @@ export function buildProfile(base: Profile, counted: Counted, tally: Tally, meas
   };
 
   const stacks = stackTableOf(namer.stacks, tally, base.events.length);
-  const rows = [...new Set(stacks.functions)]
-    .map((index) => {
-      const [unit, hits] = [namer.units[index]!, hitsByUnit[index] ?? []];
-      return { unit, hits, func: functionOf(unit, hits, scale, counted) };
-    })
+  const onStacks = new Uint8Array(namer.units.length);
+  for (let node = 0; node < stacks.functions.length; node++) onStacks[stacks.functions[node]!] = 1;
+  const rows = namer.units
+    .filter((unit) => onStacks[unit.index])
+    .map((unit) => ({ unit, hits: () => hitsOf(unit), func: functionOf(unit, hitsOf(unit), scale, counted) }))
     .sort((a, b) => hottestFirst(a.func, b.func));
   const functionOfUnit = new Int32Array(namer.units.length);
   for (const [index, { unit }] of rows.entries()) functionOfUnit[unit.index] = index;

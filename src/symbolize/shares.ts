@@ -15,11 +15,11 @@ function largestFirst<T extends { percent: number }>(shares: Iterable<T>): T[] {
 }
 
 /** `rows` come hottest first, so a source takes the role of its hottest function. */
-export function sourceShares(rows: readonly { func: Func; hits: readonly UnitHit[] }[], scale: Scale): SourceShare[] {
+export function sourceShares(rows: readonly { func: Func; hits(): UnitHit[] }[], scale: Scale): SourceShare[] {
   const shares = new Map<string, SourceShare>();
   for (const { func, hits } of rows) {
     const source = func.source ?? 'unknown';
-    for (const { event, thread, weight } of hits) {
+    for (const { event, thread, weight } of hits()) {
       if (event !== 0) continue;
       const name = func.role === 'runtime' ? source + (THREAD_SUFFIXES[thread.role] ?? '') : source;
       const share = shares.get(name) ?? { name, role: func.role, percent: 0 };

@@ -18,6 +18,8 @@ class Sums {
   }
 }
 
+type HitVisitor = (location: number, thread: number, event: number, count: number, weight: number) => void;
+
 /** The named samples of one profile. */
 export class Tally {
   /** The profile's column for each event, where that is not its own index. Events may share one. */
@@ -30,19 +32,31 @@ export class Tally {
     this.#stacks.add(stack, event, count, weight);
   }
 
-  forEachHit(visit: (location: number, thread: number, event: number, count: number, weight: number) => void): void {
-    const { keys, counts, weights } = this.#hits;
-    for (let index = 0; index < keys.size; index++) {
-      const key = keys.seconds[index]!;
-      const event = key % MAX_EVENTS;
-      visit(
-        keys.firsts[index]!,
-        Math.floor(key / MAX_EVENTS),
-        this.columns[event] ?? event,
-        counts[index]!,
-        weights[index]!,
-      );
+  forEachHit(visit: HitVisitor): void {
+    for (let index = 0; index < this.#hits.keys.size; index++) this.#visitHit(index, visit);
+  }
+
+  /** Returns a function that visits the hits of one group. `groupOf` has a group for each location. */
+  hitsByGroup(groupOf: Int32Array, groups: number): (group: number, visit: HitVisitor) => void {
+    const { keys } = this.#hits;
+    const first = new Int32Array(groups).fill(-1);
+    const next = new Int32Array(keys.size);
+    for (let index = keys.size - 1; index >= 0; index--) {
+      const group = groupOf[keys.firsts[index]!]!;
+      next[index] = first[group]!;
+      first[group] = index;
     }
+    return (group, visit) => {
+      for (let index = first[group]!; index >= 0; index = next[index]!) this.#visitHit(index, visit);
+    };
+  }
+
+  #visitHit(index: number, visit: HitVisitor): void {
+    const { keys, counts, weights } = this.#hits;
+    const key = keys.seconds[index]!;
+    const event = key % MAX_EVENTS;
+    const thread = Math.floor(key / MAX_EVENTS);
+    visit(keys.firsts[index]!, thread, this.columns[event] ?? event, counts[index]!, weights[index]!);
   }
 
   forEachStack(visit: (stack: number, event: number, count: number, weight: number) => void): void {
