@@ -1,5 +1,5 @@
-// Two ways to find the largest value of an array. C2 unrolls the first loop but keeps a branch for each element, and
-// turns the second into vector instructions.
+// Two ways to find the largest value of an array. C2 unrolls both loops. The first keeps a branch for each element,
+// which is rarely taken and so easy to predict; Math.max has none, but each step may have to wait for the last.
 package examples;
 
 import java.util.Random;

@@ -1,6 +1,8 @@
+import java.lang.management.*;
 import java.lang.reflect.Field;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.openjdk.jmh.runner.InfraControl;
 
 /**
@@ -10,6 +12,7 @@ import org.openjdk.jmh.runner.InfraControl;
 public class HotasmExecutor extends ThreadPoolExecutor {
     static volatile boolean inUse;
     private InfraControl watched;
+    private int submitted;
 
     public HotasmExecutor(int threads, String prefix) {
         super(threads, threads, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
@@ -44,6 +47,22 @@ public class HotasmExecutor extends ThreadPoolExecutor {
             throw new IllegalStateException("hotasm does not know this version of JMH. Use 1.37.", error);
         }
         return super.newTaskFor(task);
+    }
+
+    /** The iteration's timer starts once all of its tasks are handed in, so waiting here makes it longer. */
+    @Override
+    public void execute(Runnable task) {
+        super.execute(task);
+        if (++submitted % getCorePoolSize() != 0 || !HotasmProbe.settling) return;
+        CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+        if (jit == null) return;
+        long compiled = -1;
+        for (int step = 0, quiet = 0; step < 100 && quiet < 8; step++) {
+            LockSupport.parkNanos(50_000_000);
+            long before = compiled;
+            compiled = jit.getTotalCompilationTime();
+            quiet = compiled == before ? quiet + 1 : 0;
+        }
     }
 
     /** Has the last worker that reaches a latch run an action before the latch opens. */

@@ -83,11 +83,13 @@ public class HotasmHost {
         options.forks(brief ? 1 : forks);
         if (brief) options.warmupForks(0);
         if (entry.getMode() != Mode.SingleShotTime) {
+            boolean ownWarmup = user.getWarmupIterations().hasValue() || entry.getWarmupIterations().hasValue() || user.getWarmupTime().hasValue() || entry.getWarmupTime().hasValue();
+            if (!ownWarmup) HotasmProbe.forkOptions.add("-Dhotasm.settle=true");
             int warmups = user.getWarmupIterations().orElse(entry.getWarmupIterations().orElse(5));
             int measurements = user.getMeasurementIterations().orElse(entry.getMeasurementIterations().orElse(
                 user.getMeasurementTime().hasValue() || entry.getMeasurementTime().hasValue() ? Defaults.MEASUREMENT_ITERATIONS : brief ? 12 : 20));
             options.warmupIterations(warmups).measurementIterations(measurements);
-            options.warmupTime(user.getWarmupTime().orElse(entry.getWarmupTime().orElse(share(1000, warmups))));
+            options.warmupTime(user.getWarmupTime().orElse(entry.getWarmupTime().orElse(share(ownWarmup ? 1000 : 600, warmups))));
             options.measurementTime(user.getMeasurementTime().orElse(entry.getMeasurementTime().orElse(share(brief ? 600 : 2000, measurements))));
         }
         // A second hotasm, or a JMH run of the user's, is no reason to fail. The executor is for a run without a fork.

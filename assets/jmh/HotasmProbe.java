@@ -18,7 +18,7 @@ public class HotasmProbe implements InternalProfiler, ExternalProfiler {
     static final File WARMUP_FORK = new File(FOLDER, "warmup-fork");
     static final List<String> forkOptions = new ArrayList<>();
     static final Set<String> threads = ConcurrentHashMap.newKeySet();
-    static volatile boolean measured, open;
+    static volatile boolean measured, settling, open;
     static volatile long start, end;
     static OutputStream messages;
     static InputStream replies;
@@ -71,6 +71,8 @@ public class HotasmProbe implements InternalProfiler, ExternalProfiler {
         if (warmup) warmups++;
         else measurements++;
         measured = !warmup && !WARMUP_FORK.exists();
+        // The end of the first iteration can throw compiled code away, so the one that waits for the JIT comes later.
+        settling = warmup && warmups == 3 && Boolean.getBoolean("hotasm.settle");
         threads.clear();
         // Single shots that follow no warm-up each run other code.
         boolean single = iteration.getCount() == 1 || benchmark.getMode() == Mode.SingleShotTime && benchmark.getWarmup().getCount() == 0;

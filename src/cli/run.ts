@@ -4,8 +4,7 @@ import type { RunOptions, RunProgress } from '../experiment/run-benchmark.ts';
 import { HotasmError } from '../model/errors.ts';
 import { printable, printableLines } from '../view/printable.ts';
 import { addBenchmarkOptions, type BenchmarkFlags, prepareOptionsOf } from './benchmark-options.ts';
-import { interruptSignal } from './interrupt.ts';
-import { EXIT, tell } from './messages.ts';
+import { untilInterrupted } from './interrupt.ts';
 import {
   addLookupOptions,
   addOutputOptions,
@@ -83,21 +82,9 @@ async function run(path: string, harnessArguments: string[], flags: RunFlags): P
   if (harnessArguments.length > 0 && !process.argv.includes('--')) {
     throw new HotasmError('input', 'Give one benchmark. Arguments for its harness go after --.');
   }
-  const signal = interruptSignal();
-  const options = {
-    ...samplingOptionsOf(flags),
-    ...prepareOptionsOf(flags),
-    filter: flags.filter,
-    harnessArguments,
-    signal,
-  };
-  try {
-    await (flags.list ? listCases(path, options) : runAndReport(path, options, flags));
-  } catch (error) {
-    if (!signal.aborted) throw error;
-    if (error instanceof Error) tell(error.message);
-  }
-  if (!signal.aborted) return;
-  tell('Interrupted. Only what was measured until then is reported.');
-  process.exitCode = EXIT.interrupted;
+  await untilInterrupted((signal) => {
+    const { filter } = flags;
+    const options = { ...samplingOptionsOf(flags), ...prepareOptionsOf(flags), filter, harnessArguments, signal };
+    return flags.list ? listCases(path, options) : runAndReport(path, options, flags);
+  });
 }

@@ -87,10 +87,13 @@ function overheadNotes(overhead: number, rawNsPerOp: number, { offCpuNsPerOp }: 
 }
 
 function crowdingNotes(iterations: readonly Iteration[]): string[] {
-  const queued = total(iterations, ({ usage }) => usage?.queuedNs ?? 0) / total(iterations, threadTimeOf);
+  // The counter also has the wait to wake up before the iteration.
+  const waitOf = (iteration: Iteration): number =>
+    iteration.usage ? Math.min(iteration.usage.queuedNs, threadTimeOf(iteration) - iteration.usage.cpuNs) : 0;
+  const queued = total(iterations, waitOf) / total(iterations, threadTimeOf);
   if (!(queued > CROWDED)) return [];
   return [
-    `The benchmark waited for a free CPU for ${Math.round(100 * Math.min(1, queued))}% of its time. ` +
+    `The benchmark waited for a free CPU for ${Math.round(100 * queued)}% of its time. ` +
       'Stop other work on this machine, or use fewer threads.',
   ];
 }

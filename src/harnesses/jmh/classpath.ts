@@ -52,7 +52,7 @@ export function resolveJmh({ signal, onStage }: PrepareOptions): Promise<string[
       signal,
     });
     if (ok) return jars();
-    const cause = /^\[ERROR\] (.+?)( -> \[Help 1\])?$/m.exec(output)?.[1] ?? tailOf(output);
+    const cause = /\[ERROR\] (.+?)( -> \[Help 1\])?$/m.exec(output)?.[1] ?? tailOf(output);
     throw new HotasmError(
       'failure',
       `Maven could not fetch JMH ${JMH_VERSION}: ${cause}\nCheck the network and ~/.m2/settings.xml, or ${instead}`,

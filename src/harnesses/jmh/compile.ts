@@ -21,32 +21,29 @@ function filesOf(entry: string): string[] {
 }
 
 /**
- * Compiles the probe, and the user's file if it is source. Leaves the classes in `folder`/classes and that source under
- * `folder`/source.
+ * Compiles the probe, and the user's file if it is source, to `folder`/classes. Returns the root of that source's
+ * package, which stays in the cache, since a report reads its lines after `folder` is gone.
  */
-export async function compile(
+export function compile(
   { javac }: Jdk,
   path: string,
   classpath: readonly string[],
   folder: string,
   { signal, onStage }: PrepareOptions,
-): Promise<void> {
+): Promise<string> {
   const assets = builtFile('assets/jmh');
   const probe = readdirSync(assets).map((name) => join(assets, name));
   const source = /\.java$/i.test(path) ? javaSource(path, new TextDecoder().decode(readFileSync(path))) : null;
-  const copy = join(folder, 'source', source?.file ?? '');
-  if (source) {
-    mkdirSync(dirname(copy), { recursive: true });
-    writeFileSync(copy, source.text);
-  }
   const key = ['Java', javac, ...classpath, JSON.stringify(source)];
   const inputs = [...fingerprint([javac, ...classpath.flatMap(filesOf)]), ...probe.map((file) => readFileSync(file))];
-  await withCacheFolder(key, signal, async (cache) => {
+  return withCacheFolder(key, signal, async (cache) => {
     const classes = join(cache, 'classes');
+    const copy = join(cache, 'source', source?.file ?? '');
     await unlessFresh(join(cache, 'stamp'), inputs, async () => {
       onStage?.('building');
       rmSync(classes, { recursive: true, force: true });
-      mkdirSync(classes);
+      for (const made of [classes, dirname(copy)]) mkdirSync(made, { recursive: true });
+      if (source) writeFileSync(copy, source.text);
       const { ok, output } = await runTool(
         [
           ...[javac, '-J-XX:TieredStopAtLevel=1', '-J-XX:+UseSerialGC', '-J-Duser.language=en', '-g', '-nowarn'],
@@ -63,5 +60,6 @@ export async function compile(
       throw buildFailure(path, output.replaceAll(copy, path).trim().split('\n').slice(0, MAX_ERROR_LINES).join('\n'));
     });
     cpSync(classes, join(folder, 'classes'), { recursive: true });
+    return join(cache, 'source');
   });
 }

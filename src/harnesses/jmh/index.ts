@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
 import type { Built, Harness, PrepareOptions } from '../harness.ts';
 import { nameCases, readListing, writeListing } from '../listing.ts';
@@ -6,8 +5,8 @@ import { expandClasspath, resolveJmh } from './classpath.ts';
 import { compile } from './compile.ts';
 import { findJdk } from './jdk.ts';
 
-/** Where Maven and Gradle keep the source of a jar in target/ or build/libs/. */
-const USUAL_SOURCES = ['../src/main/java', '../../src/jmh/java', '../../src/main/java'];
+/** Of a jar in Maven's target/ or Gradle's build/libs/. */
+const PROJECT_FOLDERS = ['..', '../..'];
 
 /** With the warnings of newer JDKs about JMH's use of Unsafe. */
 const ROUTINE_OUTPUT =
@@ -19,7 +18,7 @@ async function build(path: string, folder: string, options: PrepareOptions): Pro
   const isJar = /\.jar$/i.test(path);
   const libraries = given ? expandClasspath(given) : isJar ? [] : await resolveJmh(options);
   const classpath = isJar ? [path, ...libraries] : libraries;
-  await compile(jdk, path, classpath, folder, options);
+  const sourceRoot = await compile(jdk, path, classpath, folder, options);
   const host = (flags: readonly string[], task: readonly string[]): string[] => [
     ...[jdk.java, ...flags, '-cp', [join(folder, 'classes'), ...classpath].join(delimiter)],
     ...['HotasmHost', ...task, ...harnessArguments],
@@ -34,9 +33,7 @@ async function build(path: string, folder: string, options: PrepareOptions): Pro
   );
   return {
     cases: nameCases(listed),
-    sourceRoots: isJar
-      ? USUAL_SOURCES.map((root) => join(dirname(path), root)).filter(existsSync)
-      : [join(folder, 'source')],
+    sourceRoots: isJar ? PROJECT_FOLDERS.map((up) => join(dirname(path), up)) : [sourceRoot],
     routineOutput: ROUTINE_OUTPUT,
     command: ({ index }, { folder: own, brief }) => ({
       command: host(

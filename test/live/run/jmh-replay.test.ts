@@ -58,7 +58,9 @@ test('asks Maven for JMH once, and again when the jars are gone', async () => {
 });
 
 test('offers --classpath when Maven fails', async () => {
-  const { env } = replayingTools('echo "[ERROR] No route to the repository -> [Help 1]"; exit 1');
+  const { env } = replayingTools(
+    'printf "\\033[0m[ERROR] No route to the repository -> [Help 1]\\n[ERROR] Re-run"; exit 1',
+  );
   await expectRefusal([example], { env }, 3, /No route to the repository\n.*--classpath/);
   await expectRefusal([example, '--classpath', 'lost.jar'], { env }, 2, /lost\.jar in --classpath does not exist/);
 });

@@ -46,6 +46,7 @@ jmhTest('leaves the set-up out of a single shot, and says that its time includes
   const [profile] = await profilesOf([cases, ...JMH, '--filter', 'split', '--', '-bm', 'ss', '-bs', '5000']);
   expect(profile.timing.includesSampling).toBe(true);
   expect(sumOf(profile, 'heavy')).toBeGreaterThan(30);
+  expect(profile.sourceLines.map(({ text }) => text).join()).toContain('state = state * state ^ i');
   expect(sumOf(profile, 'burnInSetUp')).toBeLessThan(0.5);
 });
 
