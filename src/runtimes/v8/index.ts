@@ -81,18 +81,18 @@ class V8Code implements CodeSource {
 
   close(): void {
     this.#announced.close();
+    this.#scripts.forgetMisses();
     this.#leftovers?.removeAll();
   }
 
   /** While recording, the scripts are read at once, since they may change or go, and the time is free. */
   #bodyOf(unit: JitUnit, bytes: Uint8Array): CodeBody {
     const scripts = this.#scripts;
-    let scopes = this.#process.memory ? scopesOf(unit, scripts) : undefined;
+    const early = this.#process.memory ? scopesOf(unit, scripts) : [];
     return {
       bytes,
       get scopes(): ScopeRange[] {
-        scopes ??= scopesOf(unit, scripts);
-        return scopes;
+        return early.length > 0 ? early : scopesOf(unit, scripts);
       },
     };
   }

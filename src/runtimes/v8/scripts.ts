@@ -64,6 +64,11 @@ export class Scripts {
     return compiled;
   }
 
+  /** tsx may write its cache only when the program lets the event loop turn, which can be at its end. */
+  forgetMisses(): void {
+    for (const [path, script] of this.#compiled) if (!script) this.#compiled.delete(path);
+  }
+
   /** Whether its file could be read at all. */
   isReadable(name: string): boolean {
     return Boolean(this.#onDisk.get(scriptPath(name)));

@@ -1,4 +1,4 @@
-// Usage: Workload <mode> <seconds>. Prints "ready" and runs the mode for that long.
+// Usage: Workload <mode> <CPU seconds>. Prints "ready <pid>" and runs the mode for that long.
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Runtime.Intrinsics;
@@ -7,19 +7,24 @@ static class Program
 {
     static long sink;
 
+    static double CpuSeconds => Environment.CpuUsage.TotalTime.TotalSeconds;
+
     static void Main(string[] args)
     {
         Action step = args[0] switch
         {
             "shares" => Shares,
             "calls" => Calls,
-            "osr" => () => sink += Work.LongLoop(double.Parse(args[1])),
+            "osr" => () => sink += Work.LongLoop(3e8),
             "library" => Library,
+            "kill" => Process.GetCurrentProcess().Kill,
             _ => throw new ArgumentException(args[0]),
         };
-        Console.WriteLine("ready");
-        var seconds = double.Parse(args[1]);
-        for (var clock = Stopwatch.StartNew(); clock.Elapsed.TotalSeconds < seconds;) step();
+        Console.WriteLine($"ready {Environment.ProcessId}");
+        var end = CpuSeconds + double.Parse(args[1]);
+        var batch = args[0] == "osr" ? 1 : 100;
+        do for (var i = 0; i < batch; i++) step();
+        while (CpuSeconds < end);
     }
 
     // Heavy does three times the work of Light.
@@ -36,7 +41,10 @@ static class Program
                 Work.Allocate(i).Length + inner.Pick("text", ref i, numbers);
     }
 
-    static void Library() => sink += decimal.Parse((sink % 1000 + 0.5m).ToString()).GetHashCode() & 1;
+    static void Library()
+    {
+        for (var i = 0; i < 100; i++) sink += decimal.Parse((sink % 1000 + 0.5m).ToString()).GetHashCode() & 1;
+    }
 }
 
 static class Work
@@ -55,12 +63,11 @@ static class Work
         return x;
     }
 
-    public static long LongLoop(double seconds)
+    // Few calls and many steps, so it leaves tier 0 in mid-loop.
+    public static long LongLoop(double steps)
     {
-        var end = Stopwatch.GetTimestamp() + (long)(seconds * Stopwatch.Frequency);
         long x = 1;
-        while (Stopwatch.GetTimestamp() < end)
-            for (var i = 0; i < 100_000; i++) x = x * 31 + (x >> 7);
+        for (var i = 0; i < steps; i++) x = x * 31 + (x >> 7);
         return x;
     }
 

@@ -1,7 +1,7 @@
-// Usage: kinds.cjs <seconds>. Spends its time in each kind of code that V8 generates.
-// (func $spin (param i32) (result i32) (local i32) loop: acc = acc * 31 + n; while (--n)), with a name section
+// Usage: kinds.cjs <CPU seconds> [kill]. Spends its time in each kind of code that V8 generates.
+// Two named functions. $step (x) gives x * 31; $spin (n) loops on acc = $step(acc) + n while (--n).
 const wasm = Buffer.from(
-  '0061736d0100000001060160017f017f03020100070801047370696e00000a1e011c01017f03402001411f6c20006a2101200041016b22000d000b20010b000e046e616d6501070100047370696e',
+  '0061736d0100000001060160017f017f0303020000070801047370696e00010a250207002000411f6c0b1b01017f03402001100020006a2101200041016b22000d000b20010b0014046e616d65010d0200047374657001047370696e',
   'hex',
 );
 const { spin } = new WebAssembly.Instance(new WebAssembly.Module(wasm)).exports;
@@ -28,7 +28,9 @@ class Matcher {
   }
 }
 
+console.log(`ready ${process.pid}`);
 let sink = 0;
-for (const end = Date.now() + process.argv[2] * 1000; Date.now() < end; ) {
+for (const start = process.cpuUsage(); process.cpuUsage(start).user < process.argv[2] * 1e6; ) {
   sink = count(sink) ^ spin(50_000) ^ new Matcher().found ^ describe(['a', 'b', 'c', 'd']);
 }
+if (process.argv[3] === 'kill') process.kill(process.pid, 'SIGKILL');
