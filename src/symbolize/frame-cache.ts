@@ -10,7 +10,8 @@ const FROM = 2;
 const UNTIL = 3;
 const UNIT = 4;
 const OFFSET = 5;
-const FIELDS = 6;
+const LOCATION = 6;
+const FIELDS = 7;
 
 function placeOf(address: Address): number {
   return FIELDS * (Math.imul(address | 0, 0x9e3779b1) >>> (32 - SLOT_BITS));
@@ -45,6 +46,11 @@ export class FrameCache {
     fields[at + UNTIL] = until;
     fields[at + UNIT] = unit;
     fields[at + OFFSET] = offset;
+    fields[at + LOCATION] = -1;
+  }
+
+  get stamp(): number {
+    return this.#fields[this.#at + STAMP]!;
   }
 
   get from(): Time {
@@ -61,5 +67,14 @@ export class FrameCache {
 
   get offset(): number {
     return this.#fields[this.#at + OFFSET]!;
+  }
+
+  /** -1 until it is set, which it is only for an address that was itself sampled. */
+  get location(): number {
+    return this.#fields[this.#at + LOCATION]! | 0;
+  }
+
+  set location(location: number) {
+    this.#fields[this.#at + LOCATION] = location;
   }
 }

@@ -1,4 +1,4 @@
-import type { Time } from '../model/address.ts';
+import type { Address, Time } from '../model/address.ts';
 import { PairTable, withRoom } from './pair-table.ts';
 import { RawStacks } from './raw-stacks.ts';
 import { UNDECIDED } from './windows.ts';
@@ -24,19 +24,21 @@ export class PendingSamples {
   rawStacks = new RawStacks();
   firstTimes = new Float64Array(1024);
   lastTimes = new Float64Array(1024);
+  /** The sampled ones. */
+  addresses = new Float64Array(1024);
   counts = new Float64Array(1024);
   weights = new Float64Array(1024);
   threads = new Int32Array(1024);
   events = new Int32Array(1024);
   labels = new Int32Array(1024);
-  /** A node of `rawStacks` while `locations` is UNNAMED, and then a node of the named tree. */
+  /** The callers' node in `rawStacks` while `locations` is UNNAMED, and then a node of the named tree. */
   stacks = new Int32Array(1024);
   locations = new Int32Array(1024);
   #spareStacks = new RawStacks();
   #rowLimit = EXACT_ROWS;
   #treeLimit = SMALL_TREE;
 
-  add(thread: number, event: number, time: Time, weight: number, rawStack: number): void {
+  add(thread: number, event: number, time: Time, weight: number, address: Address, callers: number): void {
     const row = this.size++;
     if (row === this.counts.length) this.#grow();
     this.firstTimes[row] = time;
@@ -46,7 +48,8 @@ export class PendingSamples {
     this.threads[row] = thread;
     this.events[row] = event;
     this.labels[row] = UNDECIDED;
-    this.stacks[row] = rawStack;
+    this.addresses[row] = address;
+    this.stacks[row] = callers;
     this.locations[row] = UNNAMED;
   }
 
@@ -76,12 +79,13 @@ export class PendingSamples {
   #mergeOlderHalf(final: Time): void {
     const half = this.size / 2;
     const kinds = new PairTable();
+    const stacks = new PairTable();
     const groups = new PairTable();
     const rowOfGroup: number[] = [];
     this.#filter((row, newRow) => {
       if (row >= half || this.labels[row] === UNDECIDED || this.lastTimes[row]! > final) return true;
       const kind = kinds.intern(this.labels[row]!, this.threads[row]! * MAX_EVENTS + this.events[row]!);
-      const group = groups.intern(this.stacks[row]!, kind);
+      const group = groups.intern(stacks.intern(this.stacks[row]!, this.addresses[row]!), kind);
       const into = rowOfGroup[group];
       if (into === undefined) {
         rowOfGroup[group] = newRow;
@@ -109,6 +113,7 @@ export class PendingSamples {
   #move(from: number, to: number): void {
     this.firstTimes[to] = this.firstTimes[from]!;
     this.lastTimes[to] = this.lastTimes[from]!;
+    this.addresses[to] = this.addresses[from]!;
     this.counts[to] = this.counts[from]!;
     this.weights[to] = this.weights[from]!;
     this.threads[to] = this.threads[from]!;
@@ -119,7 +124,7 @@ export class PendingSamples {
   }
 
   #grow(): void {
-    for (const name of ['firstTimes', 'lastTimes', 'counts', 'weights'] as const) {
+    for (const name of ['firstTimes', 'lastTimes', 'addresses', 'counts', 'weights'] as const) {
       this[name] = withRoom(this[name], this.size);
     }
     for (const name of ['threads', 'events', 'labels', 'stacks', 'locations'] as const) {

@@ -2,7 +2,7 @@ import { PairTable, withRoom } from './pair-table.ts';
 
 export const NO_PARENT = -1;
 
-/** A tree of the stacks of addresses that still wait for names. Each root stands for a process. */
+/** A tree of the callers of the samples that still wait for names. Each root stands for a process. */
 export class RawStacks {
   /** (parent, address), or (NO_PARENT, pid). */
   readonly nodes = new PairTable();
@@ -10,24 +10,25 @@ export class RawStacks {
   #path = new Int32Array(256);
   #pathLength = 0;
 
-  /** Returns the node of the innermost frame. */
+  /** Returns the node of the innermost caller. The sampled address, which varies most, is not part of the tree. */
   intern(pid: number, frames: Float64Array, depth: number): number {
     if (depth >= this.#path.length) this.#path = withRoom(this.#path, depth + 1);
     const path = this.#path;
     const known = this.nodes.seconds;
     let shared = this.#pathLength;
-    let node = NO_PARENT;
-    for (let level = 0; level <= depth; level++) {
-      // A return address lies after its call, and so may lie outside the calling function.
-      const key = level === 0 ? pid : level === depth ? frames[0]! : frames[depth - level]! - 1;
-      if (level < shared && known[path[level]!] === key) {
-        node = path[level]!;
-      } else {
-        shared = 0;
-        node = path[level] = this.nodes.child(node, key);
-      }
+    if (shared === 0 || known[path[0]!] !== pid) {
+      shared = 0;
+      path[0] = this.nodes.child(NO_PARENT, pid);
     }
-    this.#pathLength = depth + 1;
+    // A return address lies after its call, and so may lie outside the calling function.
+    let level = 1;
+    while (level < depth && level < shared && known[path[level]!] === frames[depth - level]! - 1) level++;
+    let node = path[level - 1]!;
+    for (; level < depth; level++) {
+      node = this.nodes.child(node, frames[depth - level]! - 1);
+      path[level] = node;
+    }
+    this.#pathLength = depth;
     return node;
   }
 

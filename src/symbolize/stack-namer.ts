@@ -8,10 +8,7 @@ import { NO_PARENT, type RawStacks } from './raw-stacks.ts';
 import { SampledUnit } from './sampled-unit.ts';
 import { UnresolvedUnits } from './unresolved-units.ts';
 
-/**
- * Turns stacks of addresses into stacks of functions. What it has learned of a stack holds for one pass only, so that
- * nothing needs to be invalidated when code is loaded between passes.
- */
+/** Turns stacks of addresses into stacks of functions. What it has learned holds until its process's stamp changes. */
 export class StackNamer {
   readonly units: SampledUnit[] = [];
   /** (parent, unit) */
@@ -28,9 +25,9 @@ export class StackNamer {
   readonly #byCode = new Map<CodeUnit, SampledUnit>();
   readonly #frame = new FrameCache();
   readonly #unnamedPath: number[] = [];
-  #pass = 0;
-  // For each raw node: the pass that named it, its named stack, and the times for which that holds.
-  #passes = new Int32Array(0);
+  #raw: RawStacks | null = null;
+  // For each raw node: the stamp under which it was named, its named stack, and the times for which that holds.
+  #stamps = new Float64Array(0);
   #named = new Int32Array(0);
   #froms = new Float64Array(0);
   #untils = new Float64Array(0);
@@ -40,24 +37,24 @@ export class StackNamer {
   }
 
   beginPass(raw: RawStacks): void {
-    this.#pass++;
+    if (raw !== this.#raw) this.#stamps = new Float64Array(0);
+    this.#raw = raw;
     const { size } = raw.nodes;
-    this.#passes = withRoom(this.#passes, size);
+    this.#stamps = withRoom(this.#stamps, size);
     this.#named = withRoom(this.#named, size);
     this.#froms = withRoom(this.#froms, size);
     this.#untils = withRoom(this.#untils, size);
   }
 
   /** Names a stack that was sampled from `first` to `last`. */
-  name(raw: RawStacks, node: number, image: ProcessImage, first: Time, last: Time): void {
-    const frame = this.#frameOf(image, raw.nodes.seconds[node]!, first);
+  name(raw: RawStacks, caller: number, address: Address, image: ProcessImage, first: Time, last: Time): void {
+    const frame = this.#frameOf(image, address, first);
     const known = frame.unit !== NO_UNIT && (last === first || last < frame.until);
     const leaf = known ? this.units[frame.unit]! : this.#sampledUnit(this.unresolved.unitFor(null), image);
-    const offset = known ? frame.offset : 0;
-    const caller = raw.nodes.firsts[node]!;
-    const callers = leaf.keepsFramePointer ? this.#callersOf(raw, caller, image, first) : NO_PARENT;
+    if (known && frame.location < 0) frame.location = this.locations.intern(leaf.index, frame.offset);
     this.leaf = leaf;
-    this.location = this.locations.intern(leaf.index, offset);
+    this.location = known ? frame.location : this.locations.intern(leaf.index, 0);
+    const callers = leaf.keepsFramePointer ? this.#callersOf(raw, caller, image, first) : NO_PARENT;
     const callersSure = callers === NO_PARENT || last === first || last < this.#untils[caller]!;
     this.stack = this.stacks.child(callersSure ? callers : NO_PARENT, leaf.index);
   }
@@ -66,12 +63,13 @@ export class StackNamer {
     const { firsts: parents, seconds: addresses } = raw.nodes;
     const path = this.#unnamedPath;
     let node = innermost;
-    while (parents[node] !== NO_PARENT && !this.#isNamed(node, time)) {
+    while (parents[node] !== NO_PARENT && !this.#isNamed(node, image, time)) {
       path.push(node);
       node = parents[node]!;
     }
     const atRoot = parents[node] === NO_PARENT;
     let stack = atRoot ? NO_PARENT : this.#named[node]!;
+    let stamp = atRoot ? image.lastingStamp : this.#stamps[node]!;
     let from = atRoot ? image.startedAt : this.#froms[node]!;
     let until = atRoot ? image.replacedAt : this.#untils[node]!;
 
@@ -83,7 +81,8 @@ export class StackNamer {
       else stack = this.stacks.child(this.units[unit]!.keepsFramePointer ? stack : NO_PARENT, unit);
       from = Math.max(from, frame.from);
       until = Math.min(until, frame.until);
-      this.#passes[next] = this.#pass;
+      if (frame.stamp !== image.lastingStamp) stamp = image.stamp;
+      this.#stamps[next] = stamp;
       this.#named[next] = stack;
       this.#froms[next] = from;
       this.#untils[next] = until;
@@ -91,8 +90,10 @@ export class StackNamer {
     return stack;
   }
 
-  #isNamed(node: number, time: Time): boolean {
-    return this.#passes[node] === this.#pass && time >= this.#froms[node]! && time < this.#untils[node]!;
+  #isNamed(node: number, image: ProcessImage, time: Time): boolean {
+    const stamp = this.#stamps[node];
+    const current = stamp === image.lastingStamp || stamp === image.stamp;
+    return current && time >= this.#froms[node]! && time < this.#untils[node]!;
   }
 
   /** The answer lasts until the next call. */

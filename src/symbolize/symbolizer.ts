@@ -90,8 +90,8 @@ export class Symbolizer implements EventSink {
     depth: number,
   ): void {
     this.samples++;
-    const stack = this.#pending.rawStacks.intern(pid, frames, depth);
-    this.#pending.add(this.#counted.threads.intern(pid, tid), event, time, period, stack);
+    const callers = this.#pending.rawStacks.intern(pid, frames, depth);
+    this.#pending.add(this.#counted.threads.intern(pid, tid), event, time, period, frames[0]!, callers);
   }
 
   mapping(pid: number, time: Time, mapping: Mapping): void {
@@ -189,7 +189,7 @@ export class Symbolizer implements EventSink {
     const image = this.processes.imageAt(pid, first);
     if (last > image.namedUntil) return false;
     if ((this.#urgent || this.#earlyPasses > 0) && this.#canWait(row, image)) return false;
-    namer.name(pending.rawStacks, pending.stacks[row]!, image, first, last);
+    namer.name(pending.rawStacks, pending.stacks[row]!, pending.addresses[row]!, image, first, last);
     namer.leaf.sampled(pending.counts[row]!, last, this.#urgent ? null : decoder);
     pending.stacks[row] = namer.stack;
     pending.locations[row] = namer.location;
@@ -198,14 +198,14 @@ export class Symbolizer implements EventSink {
 
   #canWait(row: number, image: ProcessImage): boolean {
     if (image.ended && image.sources.length > 0) return false;
-    const { rawStacks, stacks, lastTimes } = this.#pending;
+    const { rawStacks, stacks, lastTimes, addresses: sampled } = this.#pending;
     const { firsts: callers, seconds: addresses } = rawStacks.nodes;
-    const [leaf, time] = [stacks[row]!, lastTimes[row]!];
-    if (!this.#urgent) return addresses[leaf]! < 0;
+    const [leaf, time] = [sampled[row]!, lastTimes[row]!];
+    if (!this.#urgent) return leaf < 0;
     if (time < this.#sweptUntil) return true;
-    if (!image.needsSymbols(addresses[leaf]!, time)) return false;
+    if (!image.needsSymbols(leaf, time)) return false;
     // Its generated callers may be gone by the time it is named.
-    for (let node = leaf; callers[node] !== NO_PARENT; node = callers[node]!) {
+    for (let node = stacks[row]!; callers[node] !== NO_PARENT; node = callers[node]!) {
       if (!image.needsSymbols(addresses[node]!, time)) image.locate(addresses[node]!, time);
     }
     return true;

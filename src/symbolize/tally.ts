@@ -1,22 +1,5 @@
-import { PairTable, withRoom } from './pair-table.ts';
 import { MAX_EVENTS } from './pending-samples.ts';
-
-/** Sums of samples and of their periods, for each distinct pair. */
-class Sums {
-  readonly keys = new PairTable(Int32Array);
-  counts = new Float64Array(256);
-  weights = new Float64Array(256);
-
-  add(first: number, second: number, count: number, weight: number): void {
-    const index = this.keys.intern(first, second);
-    if (index === this.counts.length) {
-      this.counts = withRoom(this.counts, index + 1);
-      this.weights = withRoom(this.weights, index + 1);
-    }
-    this.counts[index]! += count;
-    this.weights[index]! += weight;
-  }
-}
+import { Sums } from './sums.ts';
 
 type HitVisitor = (location: number, thread: number, event: number, count: number, weight: number) => void;
 
@@ -33,16 +16,16 @@ export class Tally {
   }
 
   forEachHit(visit: HitVisitor): void {
-    for (let index = 0; index < this.#hits.keys.size; index++) this.#visitHit(index, visit);
+    for (let index = 0; index < this.#hits.size; index++) this.#visitHit(index, visit);
   }
 
   /** Returns a function that visits the hits of one group. `groupOf` has a group for each location. */
   hitsByGroup(groupOf: Int32Array, groups: number): (group: number, visit: HitVisitor) => void {
-    const { keys } = this.#hits;
+    const sums = this.#hits;
     const first = new Int32Array(groups).fill(-1);
-    const next = new Int32Array(keys.size);
-    for (let index = keys.size - 1; index >= 0; index--) {
-      const group = groupOf[keys.firsts[index]!]!;
+    const next = new Int32Array(sums.size);
+    for (let index = sums.size - 1; index >= 0; index--) {
+      const group = groupOf[sums.firstAt(index)]!;
       next[index] = first[group]!;
       first[group] = index;
     }
@@ -52,18 +35,18 @@ export class Tally {
   }
 
   #visitHit(index: number, visit: HitVisitor): void {
-    const { keys, counts, weights } = this.#hits;
-    const key = keys.seconds[index]!;
+    const sums = this.#hits;
+    const key = sums.secondAt(index);
     const event = key % MAX_EVENTS;
     const thread = Math.floor(key / MAX_EVENTS);
-    visit(keys.firsts[index]!, thread, this.columns[event] ?? event, counts[index]!, weights[index]!);
+    visit(sums.firstAt(index), thread, this.columns[event] ?? event, sums.countAt(index), sums.weightAt(index));
   }
 
   forEachStack(visit: (stack: number, event: number, count: number, weight: number) => void): void {
-    const { keys, counts, weights } = this.#stacks;
-    for (let index = 0; index < keys.size; index++) {
-      const event = keys.seconds[index]!;
-      visit(keys.firsts[index]!, this.columns[event] ?? event, counts[index]!, weights[index]!);
+    const sums = this.#stacks;
+    for (let index = 0; index < sums.size; index++) {
+      const event = sums.secondAt(index);
+      visit(sums.firstAt(index), this.columns[event] ?? event, sums.countAt(index), sums.weightAt(index));
     }
   }
 }
