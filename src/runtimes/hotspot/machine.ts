@@ -14,11 +14,15 @@ export interface Machine {
   entryAlignment: number;
   /** Where the direct call at an offset leads, as an offset; null when no such call is there. */
   callTarget(code: DataView, offset: number, address: number): number | null;
+  /** Where the instruction starts that loads the inline cache of the virtual call at an offset. */
+  cacheLoad(code: DataView, call: number): number | null;
   /** How code starts that links its frame into the chain of frame pointers. */
   enterFrame: readonly number[];
   /** The VM does not say which it uses, so they are tried in this order. */
   relocationFormats(feature: number): RelocationFormat[];
 }
+
+const MOV_RAX = 0x48b8;
 
 const x64: Machine = {
   callBytes: 5,
@@ -27,11 +31,13 @@ const x64: Machine = {
     offset + 5 <= code.byteLength && code.getUint8(offset) === 0xe8
       ? offset + 5 + code.getInt32(offset + 1, true)
       : null,
+  cacheLoad: (code, call) => (call >= 10 && code.getUint16(call - 10) === MOV_RAX ? call - 10 : null),
   enterFrame: [0x55, 0x48, 0x8b, 0xec],
   relocationFormats: (feature) => (feature >= 21 ? [3, 4] : [2]).map((formatBits) => ({ formatBits, unit: 1 })),
 };
 
 const BL = 0b100101;
+const MOVZ = 0b110100101;
 /** `ldr x8, .+8`, which `br x8` and the destination follow. */
 const TRAMPOLINE = 0x58000048;
 
@@ -45,6 +51,7 @@ const arm64: Machine = {
     const isFar = target >= 0 && target + 16 <= code.byteLength && code.getUint32(target, true) === TRAMPOLINE;
     return isFar ? addressAt(code, target + 8) - address : target;
   },
+  cacheLoad: (code, call) => (call >= 12 && code.getUint32(call - 12, true) >>> 23 === MOVZ ? call - 12 : null),
   enterFrame: [0xfd, 0x7b, 0xbf, 0xa9, 0xfd, 0x03, 0x00, 0x91],
   relocationFormats: (feature) =>
     (feature >= 21 ? [2, 3] : [1]).flatMap((formatBits) => [4, 1].map((unit) => ({ formatBits, unit }))),

@@ -72,6 +72,8 @@ export function bodyReader(
     const targets = new Map<number, string>();
     for (const { offset, kind } of relocations) {
       mark(offset, MARK_OF[kind]);
+      const cacheLoad = kind === 'virtual-call' ? machine.cacheLoad(code, offset) : null;
+      if (cacheLoad !== null) mark(cacheLoad, 'embedded-pointer');
       const target = kind.endsWith('call') ? machine.callTarget(code, offset, start) : null;
       if (target === null) continue;
       // Calls are named now, since the method that one leads to may be freed and its place taken.

@@ -3,7 +3,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.function.IntSupplier;
 
-/** Spends time in each kind of code that HotSpot has. Argument: rounds. */
+/** Spends time in each kind of code that HotSpot has. Arguments: rounds, and then `wait` to stay until input ends. */
 public class Kinds {
     interface Shape { int area(); }
     abstract static class Base implements Shape { abstract int sides(); }
@@ -69,6 +69,10 @@ public class Kinds {
         for (int round = Integer.parseInt(arguments[0]); round > 0; round--) {
             for (int i = 0; i < 16; i++) copy(4000 + i);
             sink = megamorphic() + adapted(round) + natives() + mixed(kinds, BASES[round % 3], round);
+        }
+        if (arguments.length > 1) {
+            System.err.println("ready");
+            System.in.read();
         }
     }
 }
