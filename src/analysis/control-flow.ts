@@ -43,6 +43,13 @@ export function stretchOf({ blocks, loopOf }: ControlFlow, loop: Loop, block: nu
   return { first: blocks[first]!.first, last: blocks[last]!.last };
 }
 
+/** Whether a jump goes back to the entry or the top of a loop that holds it, and not merely to earlier code. */
+export function closesLoop(flow: ControlFlow, from: number, to: number): boolean {
+  const loop = loopAt(flow, to);
+  if (!loop || to > from || from > loop.last) return false;
+  return flow.blockOf[to] === loop.header || to === stretchOf(flow, loop, loop.header).first;
+}
+
 export function rowsBetween({ first, last }: { first: number; last: number }): number[] {
   return Array.from({ length: last - first + 1 }, (_, step) => first + step);
 }

@@ -8,11 +8,6 @@ export interface Jump {
   outsideLoop?: boolean;
 }
 
-/** For `outsideLoop`, from the number of loops around each end. */
-export function leavesLoops(depthOfSource: number, depthOfTarget: number): boolean {
-  return depthOfTarget === 0 || depthOfSource < depthOfTarget;
-}
-
 /** All the jumps to one line from one side of it. Lane 0 is next to the code. */
 export interface Arrow {
   sources: number[];

@@ -6,10 +6,10 @@
 //     0.2%   0.14            ╭▶ 40  mov     eax, r8d
 //    73.9%  52.80  ████████  │  47  mov     byte [rcx+rax], dl
 import { jumpTargetOf } from '../analysis/blocks.ts';
-import { controlFlowOf, loopAt, rowsBetween } from '../analysis/control-flow.ts';
+import { closesLoop, controlFlowOf, rowsBetween } from '../analysis/control-flow.ts';
 import { costOf, hasOnlyLocalShares, localPercents, weightOf } from '../analysis/cost.ts';
 import type { Scope } from '../model/instruction.ts';
-import { drawArrows, type Jump, layOutArrows, leavesLoops } from './arrows.ts';
+import { drawArrows, type Jump, layOutArrows } from './arrows.ts';
 import { foldRuns, foldText, type Run } from './folding.ts';
 import { digitsFor, heatBar, heatStyle } from './heat.ts';
 import { type Code, codeLine, codeWidthOf, labelsOf, mnemonicWidthOf, remarksLine } from './instruction-text.ts';
@@ -129,10 +129,10 @@ function itemsOf(code: Code, runs: readonly Run[], { notes, scale }: ListingOpti
 function guttersOf({ instructions }: Code, items: readonly Item[]): Line[] {
   const lineOf = new Map(items.map(({ row }, line) => [row, line]));
   const targets = items.map(({ row }) => (row === null ? null : jumpTargetOf(instructions[row]!)));
-  const depthOf = (row: number): number => loopAt(controlFlowOf(instructions), row)?.depth ?? 0;
+  const flow = controlFlowOf(instructions);
   const jumps = targets.flatMap((target, from): Jump[] => {
     if (target === null || !lineOf.has(target)) return [];
-    return [{ from, to: lineOf.get(target)!, outsideLoop: leavesLoops(depthOf(items[from]!.row!), depthOf(target)) }];
+    return [{ from, to: lineOf.get(target)!, outsideLoop: !closesLoop(flow, items[from]!.row!, target) }];
   });
   const gutters = drawArrows(layOutArrows(jumps, items.length, LANES), items.length);
   targets.forEach((target, line) => {

@@ -3,7 +3,7 @@ import type { Identity } from '../model/profile.ts';
 import { clipped, plain, textOf } from './segments.ts';
 
 /** A generated name longer than this is known by its method alone. */
-const LONGEST_SHORT_NAME = 40;
+const LONGEST_SHORT_NAME = 36;
 
 /** `com.acme.Max.pick(int, int)` becomes `Max.pick`. */
 export function shortName(name: string): string {

@@ -25,7 +25,7 @@ test("no text of a user's becomes markup, a link or a mention", () => {
   const pieces = [
     ...['```', '\n```\n', '`', '~~~', '|', '\\', '\\|', '</details>', '</code>', '<img src=x>', '<!--', '&lt;b&gt;'],
     ...['[a](b)', '![a](b)', '**', '_', '# ', '\n# ', '\n\n', '- ', '1. ', '> ', '---', '    '],
-    ...['https://example.com', 'www.example.com', 'a@example.com', '@name', '\x1b[2J'],
+    ...['https://example.com', 'www.example.com', 'a@example.com', '@name', '#12', '\x1b[2J'],
   ];
   const hostile = fc
     .array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 5 })
@@ -36,7 +36,7 @@ test("no text of a user's becomes markup, a link or a mention", () => {
       const markdown = markdownOf(reportNamed(name));
       expect(elementsOf(markdown)).toEqual(expected);
       expect(markdown.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
-      expect(marked.parse(markdown).replace(/<pre>.*?<\/pre>/gs, '')).not.toMatch(/@\w/);
+      expect(marked.parse(markdown).replace(/<pre>.*?<\/pre>/gs, '')).not.toMatch(/@\w|(?<!&)#\d|&#35;\d/);
     }),
     { seed: 6, numRuns: 150 },
   );

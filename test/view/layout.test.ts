@@ -44,6 +44,14 @@ test('a loop that is entered in its middle has its caption at its top', () => {
   expect(lines.findIndex((line) => line.includes('loop')) + 1).toBe(lines.findIndex((line) => line.includes('inc')));
 });
 
+test('a loop keeps its arrow when its rare paths fill the gutter', () => {
+  const steps = [...Array(8).keys()];
+  const body = steps.map((at) => `10% jg rare${at}\nback${at}: inc eax`);
+  const rare = steps.map((at) => `1% rare${at}: dec eax\njmp back${at}`);
+  const lines = listed(drawnInstructions(['top: nop', ...body, 'jl top', ...rare].join('\n')));
+  expect(lines.find((line) => line.includes('nop'))).toMatch(/╭.*▶/);
+});
+
 test('arrows in one lane never share a line', () => {
   const jump = fc.record({ from: fc.nat(39), to: fc.nat(39) });
   fc.assert(

@@ -14,12 +14,10 @@ function oneLine(text: string): string {
 
 /** Text for a paragraph, heading, table cell or HTML element. */
 export function escapeText(text: string): string {
-  return (
-    oneLine(text)
-      .replace(/[&<>`*_[\]|\\~$]|^[-+=#]|(?<=^\d+)[.)](?= )/g, (character) => `&#${character.charCodeAt(0)};`)
-      // GitHub finds mentions, references, emoji and addresses after it has decoded entities; a word joiner parts them.
-      .replace(/(?<!&)#(?=\d)|@(?=\w)|:(?=\/\/|[\w+-]+:)|www(?=\.)/gi, '$&&#8288;')
-  );
+  // GitHub finds mentions, references, emoji and addresses after it has decoded entities; a word joiner parts them.
+  return oneLine(text)
+    .replace(/#(?=\d)|\bGH-(?=\d)|@(?=\w)|:(?=\/\/|[\w+-]+:)|www(?=\.)/gi, '$&\u2060')
+    .replace(/[&<>`*_[\]|\\~$\u2060]|^[-+=#]|(?<=^\d+)[.)](?= )/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /** A name in code type, safe in the same places. */

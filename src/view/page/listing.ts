@@ -1,5 +1,5 @@
 import { jumpTargetOf } from '../../analysis/blocks.ts';
-import { controlFlowOf, loopAt } from '../../analysis/control-flow.ts';
+import { closesLoop, controlFlowOf, loopAt } from '../../analysis/control-flow.ts';
 import { hasOnlyLocalShares, localPercents, weightOf } from '../../analysis/cost.ts';
 import { warmRows } from '../folding.ts';
 import { type Code, codeLine, codeWidthOf, labelsOf, mnemonicWidthOf, remarksLine } from '../instruction-text.ts';
@@ -39,6 +39,7 @@ export function pageListingOf(code: Code, { scale, notes, callees, unfolded }: L
       heat: rounded(heats[row]!) || undefined,
       nsPerOp: rounded(instruction.nsPerOp ?? 0) || undefined,
       jump,
+      back: (jump !== undefined && closesLoop(flow, row, jump)) || undefined,
       callee: jump === undefined && instruction.target ? callees.get(instruction.target) : undefined,
       depth: loopAt(flow, row)?.depth,
       caption: textOf(captions.get(row) ?? []) || undefined,

@@ -18,7 +18,7 @@ import { rounded } from './texts.ts';
 import type { Estimate, PageFailure, PageFunction, PageProfile, ReportPage } from './types.ts';
 
 /** Beyond the functions that any report shows, a page takes the next hottest until it has this many instructions. */
-const SPARE_INSTRUCTIONS = 12_000;
+const SPARE_INSTRUCTIONS = 6000;
 
 export function reportPageOf(report: Report, options: ReportOptions): ReportPage {
   const profiles = profilesShown(report, options);

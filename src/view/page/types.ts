@@ -110,6 +110,8 @@ export interface PageRow extends CodeRow, PageInstruction {
   /** One for each event. */
   shares?: number[];
   nsPerOp?: number;
+  /** Its jump closes a loop. */
+  back?: true;
   /** The function that it calls. */
   callee?: number;
 }

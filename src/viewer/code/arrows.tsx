@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { type Arrow, layOutArrows, leavesLoops } from '../../view/arrows.ts';
+import { type Arrow, layOutArrows } from '../../view/arrows.ts';
 import { classes } from '../parts/text.tsx';
 import type { Range } from '../parts/virtual-list.tsx';
 import { type CodeLines, LINE_HEIGHT } from './lines.ts';
@@ -18,12 +18,12 @@ export interface Gutter {
 export function gutterOf(
   { lines, lineOf }: CodeLines,
   jumpOf: (row: number) => number | undefined,
-  depthOf?: (row: number) => number,
+  closesLoop: (row: number) => boolean = () => true,
 ): Gutter {
   const jumps = lines.flatMap(({ kind, row }, from) => {
     const to = lineOf[(kind === 'row' ? jumpOf(row) : undefined) ?? -1] ?? -1;
     if (lines[to]?.kind !== 'row') return [];
-    return [{ from, to, outsideLoop: depthOf && leavesLoops(depthOf(row), depthOf(lines[to].row)) }];
+    return [{ from, to, outsideLoop: !closesLoop(row) }];
   });
   const arrows = layOutArrows(jumps, lines.length, LANES);
   return { arrows, width: TIP_WIDTH + LANE_WIDTH * arrows.reduce((most, { lane }) => Math.max(most, lane + 1), 0) };

@@ -15,6 +15,7 @@ interface PreviewProps {
 }
 
 const MOST_ROWS = 30;
+const SPARE_ROWS = 12;
 
 /** The rows around the hottest one of a span, up to the cold code on either side. */
 function heartOf(rows: readonly CodeRow[], span: Span): Span & { hottest: number } {
@@ -25,7 +26,15 @@ function heartOf(rows: readonly CodeRow[], span: Span): Span & { hottest: number
     if (open(first - 1)) first--;
     if (open(last + 1)) last++;
   }
-  return { first, last, hottest };
+  // A loop that the limit cut near its end is shown whole after all.
+  const loopEnd = (from: number, step: number): number => {
+    const depth = rows[from]!.depth ?? Infinity;
+    for (let row = from; Math.abs(row - from) <= SPARE_ROWS; row += step) {
+      if (!open(row + step) || (rows[row + step]!.depth ?? 0) < depth) return row;
+    }
+    return from;
+  };
+  return { first: loopEnd(first, -1), last: loopEnd(last, 1), hottest };
 }
 
 /** A piece of a listing or diff, in the summary. */

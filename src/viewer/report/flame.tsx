@@ -13,7 +13,7 @@ const NARROWEST = 0.0015;
 const NARROWEST_NAMED = 0.02;
 const ALL = -1;
 
-const KINDS = ['your code', 'unoptimized', 'library', 'runtime', 'kernel', 'harness or unknown'];
+const KINDS = ['program', 'unoptimized', 'library', 'runtime', 'kernel', 'harness or unknown'];
 
 function kindOf({ role, optimized }: PageFunction): number {
   if (optimized === false) return 1;
@@ -77,14 +77,14 @@ export function FlameGraph({ profile, flame, route }: { profile: PageProfile; fl
     return frames.map((frame) => {
       const caller = depths[frame]! < (depths[zoom] ?? 0);
       const fraction = caller ? 1 : widths[frame]! / width;
-      const faded = query ? !matching[functions[frame]!] : caller;
+      const shade = query && !matching[functions[frame]!] ? 'faded' : caller && 'caller';
       return (
         <button
           key={frame}
           ref={frame === zoom ? zoomed : undefined}
           type="button"
           tabIndex={-1}
-          class={classes('frame clip', `kind-${kindOf(funcOf(frame))}`, faded && 'faded', frame === zoom && 'current')}
+          class={classes('frame clip', `kind-${kindOf(funcOf(frame))}`, shade, frame === zoom && 'current')}
           style={{
             left: percentOf(caller ? 0 : (starts[frame]! - start) / width),
             width: percentOf(fraction),

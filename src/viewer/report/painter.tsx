@@ -28,16 +28,15 @@ export function listingPainter(profile: PageProfile, place: Place, listing: Page
   const gutter = gutterOf(
     layout,
     (row) => rows[row]!.jump,
-    (row) => rows[row]!.depth ?? 0,
+    (row) => !!rows[row]!.back,
   );
   const most = (of: (row: (typeof rows)[number]) => number): number =>
     rows.reduce((top, row) => Math.max(top, of(row)), 0);
 
+  const newChains = rowsWithNewChain(listing, layout);
   const source = (row: number): ComponentChildren => {
     const { chain } = rows[row]!;
-    const repeated = chain === rows[row - 1]?.chain && layout.lines[layout.lineOf[row]! - 1]?.kind === 'row';
-    if (chain === undefined) return <span class="source" />;
-    if (repeated) return <span class="source continued" />;
+    if (chain === undefined || !newChains.has(row)) return <span class="source" />;
     const [innermost, ...callers] = chains[chain]!;
     return (
       <span class="source clip">
@@ -106,4 +105,17 @@ export function listingPainter(profile: PageProfile, place: Place, listing: Page
     },
     arrows: (range, { line }) => <Arrows gutter={gutter} range={range} line={line} />,
   };
+}
+
+/** A source line is named where it changes, and again after a fold. */
+function rowsWithNewChain({ rows }: PageListing, { lines }: CodeLines): Set<number> {
+  const found = new Set<number>();
+  let current: number | undefined;
+  for (const { kind, row } of lines) {
+    if (kind === 'fold') current = undefined;
+    if (kind !== 'row' || (rows[row]!.chain ?? current) === current) continue;
+    current = rows[row]!.chain;
+    found.add(row);
+  }
+  return found;
 }
