@@ -5,6 +5,7 @@ import {
   type CostUnit,
   type DiffRow,
   type FunctionChange,
+  isEdit,
   type LoopChange,
   otherSide,
   type Presence,
@@ -28,15 +29,18 @@ interface Context {
   byInstruction: boolean;
 }
 
-/** Every sampled function of both sides, by the cost gained or lost; within the noise, by cost. */
+/** Every sampled function of both sides, by the cost gained or lost; within the noise, edited code comes first. */
 export function functionChanges(sides: Sides<Side>, unit: CostUnit, byInstruction: boolean): FunctionChange[] {
   const profiles = bothSides((side) => sides[side].profile);
   const context = { profiles, wholes: bothSides((side) => wholeOf(sides[side], unit)), unit, byInstruction };
+  const arches = bothSides((side) => profiles[side].arch);
+  const edited = (change: FunctionChange): number =>
+    Number(change.notable && change.presence === 'both' && change.rows.some(isEdit));
   const moved = ({ cost }: FunctionChange): number => (cost.significant ? Math.abs(cost.delta!) : 0);
   const size = ({ cost }: FunctionChange): number => Math.max(cost.base ?? 0, cost.new ?? 0);
   return traceMethods(matchMethods(profiles), profiles)
-    .flatMap((method) => matchCompilations(method).map((funcs) => changeOf(funcs, method.inlining, context)))
-    .sort((a, b) => moved(b) - moved(a) || size(b) - size(a));
+    .flatMap((method) => matchCompilations(method, arches).map((funcs) => changeOf(funcs, method.inlining, context)))
+    .sort((a, b) => moved(b) - moved(a) || edited(b) - edited(a) || size(b) - size(a));
 }
 
 function isText({ origin }: Profile): boolean {

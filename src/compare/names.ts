@@ -21,3 +21,8 @@ export function pairName(base: string | undefined, next: string | undefined): st
   if (base === undefined || next === undefined) return base ?? next ?? '';
   return stableName(base) === stableName(next) ? next : `${base} → ${next}`;
 }
+
+/** `libcoreclr.so+0x34ded0`: code with no symbol, of which nothing is left without its number. */
+export function isOnlyAPlace(name: string): boolean {
+  return /(^|[+\s])0x[0-9a-f]+\]?$/.test(name);
+}

@@ -51,6 +51,22 @@ describe('functions', () => {
     expect(Object.values(fates(pairOf(profile(1, 'tier 0'), profile(2, 'tier 1'))))).toEqual(['both', 'both']);
   });
 
+  test('of one name are told apart by their code', () => {
+    const closures = (first, second) =>
+      drawnProfile([
+        { name: 'step', code: `${first}% add ecx, 1\nret` },
+        { name: 'step', code: `${second}% add ecx, 2\nret` },
+      ]);
+    const { functions } = pairOf(closures(51, 49), closures(49, 51));
+    expect(functions.flatMap(({ rows }) => rows.map(({ change }) => change))).toEqual(Array(4).fill('same'));
+  });
+
+  test('with no symbol are paired only at the same place', () => {
+    const unnamed = (name) => drawnProfile([{ name, percent: 100, role: 'runtime' }]);
+    const pair = pairOf(unnamed('libjvm.so+0x34ded0'), unnamed('libjvm.so+0x430a50'));
+    expect(Object.values(fates(pair)).sort()).toEqual(['appeared', 'vanished']);
+  });
+
   test('appear and vanish, in the order of the time gained or lost', () => {
     const profile = (shares, nsPerOp) =>
       drawnProfile(

@@ -3,7 +3,7 @@ import { render as json } from '../../src/reports/comparison/json.ts';
 import { render as markdown } from '../../src/reports/comparison/markdown.ts';
 import { render as text } from '../../src/reports/comparison/text.ts';
 import { COMMENT_LIMIT } from '../../src/reports/markdown/budget.ts';
-import { optionsWith } from '../support/profiles.ts';
+import { drawnBenchmark, optionsWith } from '../support/profiles.ts';
 import { expectValid } from '../support/schema.ts';
 import { CHECKED_LOOP, compared, PLAIN_LOOP, processes, sumProfile } from './pairs.ts';
 
@@ -12,7 +12,7 @@ const comparison = compared(processes(PLAIN_LOOP, [10, 10.1, 9.9, 10]), processe
 test.each([
   ['wide.txt', text, 130],
   ['narrow.txt', text, 72],
-  ['comment.md', markdown, null],
+  ['comment.txt', markdown, null],
 ])('a bounds check that appeared, as %s', async (file, render, width) => {
   await expect(render(comparison, optionsWith({ width }))).toMatchFileSnapshot(`expected/${file}`);
 });
@@ -32,6 +32,16 @@ test('the same code at the same cost gets no listing unless it is asked for', ()
   expect(text(same, optionsWith())).not.toContain('jne');
   expect(text(same, optionsWith({ function: 'Sum' }))).toContain('jne');
   expect(() => text(same, optionsWith({ function: 'Sun' }))).toThrow(/nearest are:\s+A\.Sum/);
+});
+
+test('time that no function has is shown beside them', () => {
+  const waiting = sumProfile(PLAIN_LOOP, {
+    nsPerOp: 10,
+    benchmark: drawnBenchmark('drawn', 50, { offCpuNsPerOp: 40 }),
+  });
+  expect(text(compared(sumProfile(PLAIN_LOOP, { nsPerOp: 10 }), waiting), optionsWith())).toMatch(
+    /40\.00 +off the CPU/,
+  );
 });
 
 test('JSON follows its schema', () => {

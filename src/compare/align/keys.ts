@@ -74,7 +74,9 @@ export function registersOf({ operands }: Instruction): Register[] {
 
 /** On x64 one mnemonic may load, store, copy or set a constant, and those have nothing else in common. */
 function opcodeOf(arch: Arch, instruction: Instruction): string {
-  const { flow, mnemonic, operands } = instruction;
+  const { flow, operands } = instruction;
+  // AVX spells SSE's operations with a v.
+  const mnemonic = instruction.mnemonic.replace(/^v/, '');
   if (flow === 'branch') return flow;
   if (isMove(arch, instruction)) return `${mnemonic} ${operands[0]?.kind === 'memory' ? 'store' : operands[1]?.kind}`;
   return flow === 'next' && !isCompare(arch, instruction) ? `${mnemonic} ${operands[0]?.kind}` : mnemonic;

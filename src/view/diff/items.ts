@@ -3,6 +3,7 @@ import { rowsBetween } from '../../analysis/control-flow.ts';
 import {
   bothSides,
   type DiffRow,
+  type FunctionChange,
   isEdit,
   type LoopChange,
   SIDES,
@@ -58,7 +59,7 @@ export function itemsOf(
     return line;
   };
   const show = (span: number[]): void => {
-    for (const slot of slotsOf(rows, span, arrange)) {
+    for (const slot of slotsOf(change, span, arrange)) {
       say(slot, (row, side) => styled('dim', row[side]!.gapBefore ? '⋯ code that the file leaves out' : ''));
       for (const row of [slot.base, slot.new]) {
         for (const loop of loops.get(row) ?? []) items.push({ kind: 'loop', loop });
@@ -69,14 +70,19 @@ export function itemsOf(
     }
   };
 
-  for (const run of foldRuns(rows.length, (row) => shown?.has(row) ?? true)) {
-    if (run.folded) items.push({ kind: 'fold', rows: rows.slice(run.first, run.last + 1) });
-    else show(rowsBetween(run));
+  let from = 0;
+  for (const { first, last } of foldRuns(rows.length, (row) => shown?.has(row) ?? true).filter(
+    ({ folded }) => folded,
+  )) {
+    show(rowsBetween({ first: from, last: first - 1 }));
+    items.push({ kind: 'fold', rows: rows.slice(first, last + 1) });
+    from = last + 1;
   }
+  show(rowsBetween({ first: from, last: rows.length - 1 }));
   return items;
 }
 
-function slotsOf(rows: readonly DiffRow[], span: number[], arrange: Arrangement): Slot[] {
+function slotsOf({ rows, loops }: FunctionChange, span: number[], arrange: Arrangement): Slot[] {
   const parts: Slot[][] = [];
   let run = bothSides((): number[] => []);
   for (const row of span) {
@@ -84,9 +90,21 @@ function slotsOf(rows: readonly DiffRow[], span: number[], arrange: Arrangement)
     if (sides.length === 1 || (arrange === IN_TURN && isEdit(rows[row]!))) {
       for (const side of sides) run[side].push(row);
     } else {
-      parts.push(arrange(run), [{ base: row, new: row }]);
+      parts.push(...cutAtLoops(run, loops).map(arrange), [{ base: row, new: row }]);
       run = bothSides(() => []);
     }
   }
-  return [...parts, arrange(run)].flat();
+  return [...parts, ...cutAtLoops(run, loops).map(arrange)].flat();
+}
+
+/** Cuts a run where a loop begins on both sides, so that the two begin on one line. */
+function cutAtLoops(run: Sides<number[]>, loops: readonly LoopChange[]): Sides<number[]>[] {
+  if (SIDES.some((side) => run[side].length === 0)) return [run];
+  for (const loop of loops) {
+    const at = bothSides((side) => run[side].indexOf(loop[side]?.row ?? -1));
+    if (at.base < 0 || at.new < 0 || at.base + at.new === 0) continue;
+    const halves = [bothSides((side) => run[side].slice(0, at[side])), bothSides((side) => run[side].slice(at[side]))];
+    return halves.flatMap((half) => cutAtLoops(half, loops));
+  }
+  return [run];
 }

@@ -1,6 +1,6 @@
 // The rows of one function's diff, for any front end. Rows are numbered as in `FunctionChange.rows`.
 import { jumpTargetOf } from '../../analysis/blocks.ts';
-import { localPercents } from '../../analysis/cost.ts';
+import { localPercents, weightOf } from '../../analysis/cost.ts';
 import { isPadding } from '../../isa/facts.ts';
 import {
   bothSides,
@@ -8,6 +8,7 @@ import {
   type FunctionChange,
   type Pair,
   rowsByInstruction,
+  SIDES,
   type SideName,
   type Sides,
 } from '../../model/comparison.ts';
@@ -80,7 +81,8 @@ function cellsOf(pair: Pair, change: FunctionChange, side: SideName, syntax: Syn
   const code = { arch: pair[side]!.profile.arch, syntax, instructions };
   const labels = labelsOf(instructions);
   const heats = localPercents(instructions);
-  const mnemonicWidth = mnemonicWidthOf(instructions.filter((_, index) => heats[index]! > 0));
+  const both = SIDES.flatMap((it) => change[it]?.listing?.instructions ?? []);
+  const mnemonicWidth = mnemonicWidthOf(both.filter((instruction) => weightOf(instruction) > 0));
   const rowOf = rowsByInstruction(change.rows, side);
   return (row) => {
     const { [side]: index, cost } = change.rows[row]!;

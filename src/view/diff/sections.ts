@@ -22,9 +22,11 @@ const LEAST_FRACTION = 0.05;
 export function diffSectionsOf(pair: Pair, options: Selection): DiffSection[] {
   const asked = isAskedFor(options);
   const sections: DiffSection[] = [];
-  for (const change of chosenChanges(pair, options)) {
+  const chosen = chosenChanges(pair, options);
+  const explained = new Set(pair.findings.map((finding) => pair.functions[finding.function ?? -1]!));
+  for (const change of asked ? chosen : new Set([...explained, ...chosen])) {
     if (!asked && sections.length === MOST_SECTIONS) break;
-    if (!(asked || tellsSomething(pair, change)) || change.rows.length === 0) continue;
+    if (!(asked || explained.has(change) || tellsSomething(pair, change)) || change.rows.length === 0) continue;
     const shown = asked ? null : shownDiffRows(change, sections.length === 0 ? ROWS.first : ROWS.later);
     sections.push({ heading: diffHeadingOf(pair, change), change, shown: shown?.size ? shown : null });
   }
@@ -44,7 +46,6 @@ export function diffHeadingOf(pair: Pair, change: FunctionChange): Line {
 /** Hot code that differs, or the same code at another cost. The harness's own code is never the story. */
 function tellsSomething(pair: Pair, change: FunctionChange): boolean {
   const { cost, presence } = change;
-  if (pair.findings.some((finding) => pair.functions[finding.function ?? -1] === change)) return true;
   if (presence === 'unlisted' || SIDES.some((side) => change[side]?.role === 'harness')) return false;
   const largest = Math.max(cost.base ?? 0, cost.new ?? 0);
   if (pair.unit !== 'local-percent' && largest < LEAST_FRACTION * costFormatOf(pair).total) return false;

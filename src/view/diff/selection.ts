@@ -29,7 +29,7 @@ export function pairsShown(comparison: Comparison, options: Selection): Pair[] {
   const isNews = (pair: Pair): boolean =>
     isAskedFor(options) ||
     pair.verdict !== 'same' ||
-    pair.findings.length > 0 ||
+    pair.findings.length + pair.notes.length > 0 ||
     SIDES.some((side) => pair[side]!.divergences.length > 0);
   return pairs.filter((pair) => chosenChanges(pair, options).length > 0 && isNews(pair));
 }

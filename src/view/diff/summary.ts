@@ -1,23 +1,15 @@
 import type { FailedCase } from '../../model/benchmark.ts';
-import {
-  type Comparison,
-  type Divergence,
-  type FunctionChange,
-  type Pair,
-  SIDES,
-  type SideName,
-} from '../../model/comparison.ts';
+import { type Comparison, type Divergence, type Pair, SIDES, type SideName } from '../../model/comparison.ts';
 import type { Finding } from '../../model/finding.ts';
-import { heatBar } from '../heat.ts';
 import { shortName } from '../names.ts';
-import { formatCount, formatNumber, formatTime, plural } from '../numbers.ts';
+import { formatNumber, formatTime, plural } from '../numbers.ts';
 import { joined, type Line, plain, styled } from '../segments.ts';
 import { platformOf, scoreText } from '../summary/account.ts';
 import type { FindingText } from '../summary/findings.ts';
-import { BARS, left, right, type Table, tableOf } from '../table.ts';
-import { fateLine, originsText } from './changes.ts';
-import { costFormatOf, deltaLine, directionStyle, signed } from './costs.ts';
-import { chosenChanges, isAskedFor, type Selection } from './selection.ts';
+import { left, right, type Table, tableOf } from '../table.ts';
+import { costFormatOf, signed } from './costs.ts';
+import { functionsTable } from './functions.ts';
+import type { Selection } from './selection.ts';
 import { processesText, timeText, verdictLine } from './verdict.ts';
 
 /** The answer for one case, before any listing. */
@@ -34,8 +26,6 @@ export interface PairSummary {
   findings: FindingText[];
   notes: string[];
 }
-
-const MOST_FUNCTIONS = 10;
 
 export function pairSummaryOf(comparison: Comparison, pair: Pair, options: Selection): PairSummary {
   const platforms = new Set(SIDES.flatMap((side) => (pair[side] ? platformOf(pair[side].profile) : [])));
@@ -79,33 +69,6 @@ function accountOf(pair: Pair, side: SideName, withPlatform: boolean): Line {
     styled('dim', samples === null ? '' : plural(samples, 'sample') + duration),
     styled('dim', withPlatform ? platformOf(profile) : ''),
   ]);
-}
-
-function functionsTable(pair: Pair, options: Selection): Table {
-  const chosen = chosenChanges(pair, options);
-  const shown = isAskedFor(options) ? chosen : chosen.slice(0, MOST_FUNCTIONS);
-  const format = costFormatOf(pair);
-  const indices = new Map(pair.functions.map((change, index) => [change, index]));
-  const sizeOf = ({ cost }: FunctionChange): number => (cost.significant ? Math.abs(cost.delta!) : 0);
-  const largest = shown.reduce((most, change) => Math.max(most, sizeOf(change)), 0);
-  const rows = shown.map((change) => {
-    const { cost } = change;
-    return {
-      function: indices.get(change)!,
-      cells: [
-        ...SIDES.map((side) => plain(cost[side] === null ? '' : format.text(cost[side]))),
-        cost.significant ? deltaLine(cost, format) : styled('dim', cost.delta === null ? '' : 'noise'),
-        heatBar(sizeOf(change), largest, directionStyle(cost.delta ?? 0)),
-        fateLine(change, true),
-        styled('target', change.name),
-        styled('dim', originsText(change)),
-      ],
-    };
-  });
-  const columns = [right('base'), right('new'), right(`Δ ${format.title}`), BARS, left('code')];
-  const rest = chosen.length - shown.length;
-  const more = { cells: [...columns.map(() => []), styled('dim', `⋯ ${formatCount(rest)} more; --all lists them`)] };
-  return tableOf('Functions', [...columns, left('function'), left('source')], rest > 0 ? [...rows, more] : rows);
 }
 
 function findingText(pair: Pair, { kind, message, function: index, instructions, data }: Finding): FindingText {
