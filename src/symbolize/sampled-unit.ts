@@ -37,7 +37,7 @@ export class SampledUnit {
    * when its callee first runs, so generated code is inspected at once and then ever more rarely.
    */
   sampled(count: number, time: Time, decoder: Decoder | null): void {
-    if (this.#samples === 0) this.code.retain?.();
+    if (this.#samples === 0 && this.image.memory) this.code.retain?.();
     this.#samples += count;
     this.#lastSampled = time;
     if (!decoder || this.#samples < this.#nextInspection) return;

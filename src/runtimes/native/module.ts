@@ -113,16 +113,16 @@ export class NativeModule implements FileSpace {
     const retain = (): void => {
       bytes ??= listable ? this.read(start, size) : null;
     };
+    // Demangling now, while the program runs, keeps it out of the wait for the report.
+    const name = this.nameOf(found);
+    const identity = nativeIdentity(name, symbol === null ? name : symbol + (kind === 'plt' ? '@plt' : ''), this.name);
     return {
       address: start,
       size,
       named: symbol !== null,
       keepsFramePointer: true,
       space: this,
-      identity: () => {
-        const name = this.nameOf(found);
-        return nativeIdentity(name, symbol === null ? name : symbol + (kind === 'plt' ? '@plt' : ''), this.name);
-      },
+      identity: () => identity,
       retain,
       body: () => {
         retain();
