@@ -71,18 +71,19 @@ function meanTime(iterations: readonly Iteration[]): number {
 }
 
 function nanoseconds(value: number): string {
-  return `${Number(value.toPrecision(3))} ns`;
+  return `${value.toLocaleString('en', { maximumSignificantDigits: 3 })} ns`;
 }
 
 function overheadNotes(overhead: number, rawNsPerOp: number, { offCpuNsPerOp }: Costs): string[] {
   const remedy = 'Give each call more work.';
-  if (overhead > rawNsPerOp / 3) {
+  const onCpu = rawNsPerOp - (offCpuNsPerOp ?? 0);
+  if (overhead > 0.4 * onCpu) {
     return [
       `The harness's loop around an empty method takes ${nanoseconds(overhead)}, against ${nanoseconds(rawNsPerOp)} ` +
         `with the benchmark, so the difference says little. ${remedy}`,
     ];
   }
-  if (overhead > 0 || rawNsPerOp - (offCpuNsPerOp ?? 0) > TINY_NS) return [];
+  if (overhead > 0 || onCpu > TINY_NS) return [];
   return [`The time includes the harness's loop, which is not subtracted and counts for much at this size. ${remedy}`];
 }
 

@@ -94,7 +94,10 @@ export class LiveRecording implements Recording {
 
   setSampling(on: boolean): Time {
     this.#sampler.setSampling(on);
-    return now();
+    const time = now();
+    // A benchmark waits for this call, so its code is still there, and the work stays out of its next iteration.
+    if (!on && this.#timer) this.#poll();
+    return time;
   }
 
   keep(window: Window): void {
