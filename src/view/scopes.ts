@@ -1,12 +1,15 @@
 import type { Scope } from '../model/instruction.ts';
-import { placeOf } from './names.ts';
+import { fileNameOf, placeOf } from './names.ts';
 import { joined, type Line, plain, styled } from './segments.ts';
 
 const LONGEST_SOURCE = 100;
 
 function samePlaces(a: readonly Scope[], b: readonly Scope[]): boolean {
   const same = (scope: Scope, other: Scope): boolean =>
-    scope.method === other.method && scope.line === other.line && (scope.line !== null || scope.bci === other.bci);
+    scope.method === other.method &&
+    scope.file === other.file &&
+    scope.line === other.line &&
+    (scope.line !== null || (scope.bci === other.bci && scope.text === other.text));
   return a.length === b.length && a.every((scope, level) => same(scope, b[level]!));
 }
 
@@ -23,13 +26,13 @@ export function scopesLine(scopes: readonly Scope[], previous: readonly Scope[] 
   const [innermost, ...callers] = scopes;
   if (!innermost || samePlaces(scopes, previous)) return [];
   const chain = samePlaces(callers, previous.slice(1)) ? [] : callers.map((caller) => `← ${placeOf(caller)}`);
-  const own = callers.length === 0 && innermost.line !== null && previous.length <= 1;
-  return joined(
-    [
-      styled('dim', own ? `line ${innermost.line}` : placeOf(innermost)),
-      sourceText(innermost.text),
-      styled('dim', chain.join(' ')),
-    ],
-    plain('  '),
-  );
+  const place = callers.length === 0 && previous.length <= 1 ? ownPlace(innermost, previous[0]) : placeOf(innermost);
+  return joined([styled('dim', place), sourceText(innermost.text), styled('dim', chain.join(' '))], plain('  '));
+}
+
+/** A place in the listed function itself, whose name need not be repeated. Its file is named where it changes. */
+function ownPlace(scope: Scope, previous: Scope | undefined): string {
+  if (scope.line === null) return scope.text ? '' : placeOf(scope);
+  const moved = scope.file && previous && previous.file !== scope.file;
+  return moved ? `${fileNameOf(scope.file!)}:${scope.line}` : `line ${scope.line}`;
 }

@@ -32,10 +32,13 @@ export class TextPool {
   chain(scopes: readonly Scope[]): number | undefined {
     if (scopes.length === 0) return undefined;
     const chain = scopes.map((scope) => {
-      const { method, file, text } = scope;
-      return { place: placeOf(scope), method, file, text: textOf(sourceText(text)) };
+      const { method, file, line, text } = scope;
+      return { place: placeOf(scope), line, method, file, text: textOf(sourceText(text)) };
     });
-    return this.chains.indexOf(chain.map(({ method, place }) => method + place).join('\n'), chain);
+    return this.chains.indexOf(
+      chain.map(({ method, place, file, text }) => method + place + file + text).join('\n'),
+      chain,
+    );
   }
 }
 

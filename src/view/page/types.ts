@@ -70,6 +70,7 @@ export interface Texts {
 
 export interface PageScope {
   place: string;
+  line: number | null;
   method: string;
   file: string | null;
   text: string;

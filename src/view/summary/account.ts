@@ -39,7 +39,11 @@ export function intervalText({ nsPerOp, low, high }: Timing, scale = timeScaleFo
 
 export function scoreText(score: Benchmark['score']): string {
   if (!score) return '';
-  return `${formatNumber(score.value)}${score.error === null ? '' : ` ± ${formatNumber(score.error)}`} ${score.unit}`;
+  const error =
+    score.error === null
+      ? ''
+      : ` ± ${score.error < 1 ? Number(score.error.toPrecision(2)) : formatNumber(score.error)}`;
+  return `${formatNumber(score.value)}${error} ${score.unit}`;
 }
 
 /** The counters per operation, with instructions per cycle where both were counted. */
@@ -55,9 +59,10 @@ export function counterText(perOperation: number): string {
   return perOperation > 0 && perOperation < RARE ? `<${RARE}` : formatNumber(perOperation);
 }
 
-/** The harness's own score, unless it only repeats the time. */
-export function otherScore({ timing, score }: Benchmark): Benchmark['score'] {
-  return timing && timing.low !== null && score?.unit.endsWith('s/op') ? null : score;
+/** The time and the harness's own score. Where both are the same figure, the one that has an interval is kept. */
+export function resultsOf({ timing, score }: Benchmark): Pick<Benchmark, 'timing' | 'score'> {
+  if (!timing || !score?.unit.endsWith('s/op')) return { timing, score };
+  return timing.low === null ? { timing: null, score } : { timing, score: null };
 }
 
 /** What was measured and how far it can be trusted. */
@@ -81,8 +86,7 @@ function resultLine(benchmark: Benchmark): Line {
   const { timing, allocatedBytesPerOp } = benchmark;
   const raw = timing?.rawNsPerOp ?? null;
   const overhead = timing && raw !== null && raw - timing.nsPerOp >= 0.01 * raw;
-  const score = otherScore(benchmark);
-  const time = timing && !score?.unit.endsWith('s/op') ? timing : null;
+  const { timing: time, score } = resultsOf(benchmark);
   return joined([
     time ? joined([styled('strong', `${formatTime(time.nsPerOp)}/op`), plain(intervalText(time))], plain(' ')) : [],
     styled(time ? 'text' : 'strong', scoreText(score)),

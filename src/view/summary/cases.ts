@@ -3,7 +3,7 @@ import { heatBar } from '../heat.ts';
 import { formatNumber, formatTime } from '../numbers.ts';
 import { plain, styled } from '../segments.ts';
 import { BARS, left, right, type Table, tableOf } from '../table.ts';
-import { countersOf, counterText, intervalText, otherScore, scoreText } from './account.ts';
+import { countersOf, counterText, intervalText, resultsOf, scoreText } from './account.ts';
 
 /** One row for each benchmark case. */
 export function casesTable(profiles: readonly Profile[]): Table {
@@ -20,7 +20,7 @@ export function casesTable(profiles: readonly Profile[]): Table {
     ...names.map(right),
   ];
   const rows = profiles.map(({ name, benchmark }, index) => {
-    const timing = benchmark?.timing;
+    const { timing = null, score = null } = benchmark ? resultsOf(benchmark) : {};
     const allocated = benchmark?.allocatedBytesPerOp ?? null;
     const values = names.map((counter) => counters[index]!.get(counter));
     return {
@@ -28,8 +28,8 @@ export function casesTable(profiles: readonly Profile[]): Table {
         plain(name),
         styled('strong', timing ? formatTime(timing.nsPerOp) : ''),
         styled('dim', timing ? intervalText(timing) : ''),
-        heatBar(timing?.nsPerOp ?? 0, slowest, 'loop'),
-        plain(scoreText(benchmark && otherScore(benchmark))),
+        heatBar(benchmark?.timing?.nsPerOp ?? 0, slowest, 'loop'),
+        plain(scoreText(score)),
         plain(allocated === null ? '' : `${formatNumber(allocated)} B`),
         ...values.map((value) => plain(value === undefined ? '' : counterText(value))),
       ],

@@ -99,7 +99,7 @@ export function timeApart({ benchmark }: Profile): [nsPerOp: number, text: strin
   if (!benchmark?.timing) return [];
   const least = LEAST_APART * (benchmark.timing.rawNsPerOp ?? benchmark.timing.nsPerOp);
   const parts: [number | null, string][] = [
-    [benchmark.offCpuNsPerOp, 'off the CPU: asleep, blocked or waiting for one'],
+    [benchmark.offCpuNsPerOp, 'off the CPU: asleep or waiting'],
     [benchmark.unsampledKernelNsPerOp, 'in the kernel, which was not sampled'],
     [benchmark.otherThreadsNsPerOp, 'on other threads, and no part of the time above'],
   ];

@@ -28,8 +28,12 @@ export function Instruction({ texts, instruction: { code, remarks, note }, href,
   };
   return (
     <span class="code clip">
-      <span class="operation">{code.map(piece)}</span>
-      {note && <span class="remarks s-note">◂ {note}</span>}
+      <span class={classes('operation', !note && 'padded')}>{code.map(piece)}</span>
+      {note && (
+        <span class="remarks s-note" title={note}>
+          ◂ {note}
+        </span>
+      )}
       {remarks && <span class="remarks">{remarks.map(piece)}</span>}
     </span>
   );

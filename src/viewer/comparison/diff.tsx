@@ -4,10 +4,10 @@ import { SIDES } from '../../model/comparison.ts';
 import type { ComparisonPage, PageChange, PageDiff, PagePair } from '../../view/page/comparison-types.ts';
 import { joined, type Line, plain, textOf } from '../../view/segments.ts';
 import { CodeView } from '../code/code-view.tsx';
+import { FunctionPane } from '../code/function-pane.tsx';
 import { Chain, Instruction } from '../code/instruction.tsx';
 import type { CodeLines } from '../code/lines.ts';
-import { Sidebar, type SidebarEntry } from '../code/sidebar.tsx';
-import { FindingChips } from '../parts/findings.tsx';
+import type { SidebarEntry } from '../code/sidebar.tsx';
 import { Empty, LineText } from '../parts/text.tsx';
 import type { Route } from '../route.ts';
 import { differs, diffPainter, hrefOfRow } from './painter.tsx';
@@ -39,25 +39,19 @@ export function Diff(props: DiffProps): VNode {
   const change = pair.changes[fn];
   if (!change) return <Empty>This case has no such function to compare.</Empty>;
   return (
-    <div class="split">
-      <Sidebar entries={entries} fn={fn} route={route} />
-      <div class="pane">
-        <header class="function">
-          <h1>
-            {change.name} {change.origins && <span class="chip">{change.origins}</span>}
-          </h1>
-          <p>
-            <LineText line={factsOf(change)} />
-          </p>
-          <FindingChips findings={pair.findings} route={route} fn={fn} />
-        </header>
-        {change.diff ? (
-          <Code key={fn} {...props} diff={change.diff} fn={fn} />
-        ) : (
-          <Empty>This function has no listings that can be compared.</Empty>
-        )}
-      </div>
-    </div>
+    <FunctionPane
+      {...{ entries, route, fn }}
+      findings={pair.findings}
+      name={change.name}
+      origin={change.origins}
+      facts={<LineText line={factsOf(change)} />}
+    >
+      {change.diff ? (
+        <Code key={fn} {...props} diff={change.diff} fn={fn} />
+      ) : (
+        <Empty>This function has no listings that can be compared.</Empty>
+      )}
+    </FunctionPane>
   );
 }
 

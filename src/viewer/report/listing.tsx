@@ -1,13 +1,14 @@
 import type { VNode } from 'preact';
 import { useCallback, useMemo } from 'preact/hooks';
 import { heatStyle } from '../../view/heat.ts';
+import { fileNameOf } from '../../view/names.ts';
 import { formatPercent, formatTime, plural } from '../../view/numbers.ts';
 import type { PageFunction, PageListing, PageProfile } from '../../view/page/types.ts';
 import { CodeView } from '../code/code-view.tsx';
+import { FunctionPane } from '../code/function-pane.tsx';
 import { Chain, Instruction } from '../code/instruction.tsx';
 import type { CodeLines } from '../code/lines.ts';
-import { Sidebar, type SidebarEntry } from '../code/sidebar.tsx';
-import { FindingChips } from '../parts/findings.tsx';
+import type { SidebarEntry } from '../code/sidebar.tsx';
 import { Empty } from '../parts/text.tsx';
 import { hrefOf, type Place, type Route } from '../route.ts';
 import { hrefFrom, listingPainter } from './painter.tsx';
@@ -48,28 +49,24 @@ export function Listing(props: ListingProps): VNode {
     func.compilation,
     listing ? plural(listing.rows.length, 'instruction') : '',
     func.size ? plural(func.size, 'byte') : '',
-    func.module === func.origin ? '' : func.module,
+    func.module && func.module !== func.origin ? fileNameOf(func.module) : '',
   ];
   return (
-    <div class="split">
-      <Sidebar entries={entries} fn={fn} route={route} />
-      <div class="pane">
-        <header class="function">
-          <h1>
-            {func.name} {func.origin && <span class="chip">{func.origin}</span>}
-          </h1>
-          <p class="s-dim clip">{facts.filter(Boolean).join(' · ')}</p>
-          <FindingChips findings={profile.findings} route={route} fn={fn} />
-        </header>
-        {listing ? (
-          <Code key={fn} {...props} listing={listing} fn={fn} />
-        ) : func.listing === 'omitted' ? (
-          <Empty>This function is too cold for the page to hold its code. Write the page again with --all.</Empty>
-        ) : (
-          <Empty>The profile does not hold the code of this function.</Empty>
-        )}
-      </div>
-    </div>
+    <FunctionPane
+      {...{ entries, route, fn }}
+      findings={profile.findings}
+      name={func.name}
+      origin={func.origin}
+      facts={<span class="s-dim">{facts.filter(Boolean).join(' · ')}</span>}
+    >
+      {listing ? (
+        <Code key={fn} {...props} listing={listing} fn={fn} />
+      ) : func.listing === 'omitted' ? (
+        <Empty>This function is too cold for the page to hold its code. Write the page again with --all.</Empty>
+      ) : (
+        <Empty>The profile does not hold the code of this function.</Empty>
+      )}
+    </FunctionPane>
   );
 }
 

@@ -40,7 +40,7 @@ export function listingPainter(profile: PageProfile, place: Place, listing: Page
     const [innermost, ...callers] = chains[chain]!;
     return (
       <span class="source clip">
-        <span class="s-dim">{innermost!.place} </span>
+        <span class="s-dim">{(callers.length === 0 && innermost!.line) || innermost!.place} </span>
         <span class="s-source">{innermost!.text}</span>
         <span class="s-dim">{callers.map(({ place }) => ` ← ${place}`).join('')}</span>
       </span>
