@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { alignListings } from '../../src/compare/align/index.ts';
@@ -153,6 +154,8 @@ describe('for any code', () => {
 });
 
 describe('two functions of 10,000 instructions align in under a second', () => {
+  // This thread's own time, which a busy machine does not stretch.
+  const secondsOnCpu = () => Number.parseInt(readFileSync('/proc/thread-self/schedstat', 'utf8'), 10) / 1e9;
   const base = randomCode(1, 10_000);
   const unrolled = (step) => Array.from({ length: 10_000 }, (_, row) => (row % step ? 'add rax, 1' : 'shl rax, 1'));
   test.each([
@@ -161,10 +164,9 @@ describe('two functions of 10,000 instructions align in under a second', () => {
     ['one repetitive block', unrolled(2), unrolled(3)],
   ])('%s', (_, first, second) => {
     const listings = listingsOf(first, second);
-    const before = process.cpuUsage();
+    const before = secondsOnCpu();
     const rows = alignListings(listings);
-    // CPU time, which a busy machine does not stretch.
-    expect(process.cpuUsage(before).user).toBeLessThan(1e6);
+    expect(secondsOnCpu() - before).toBeLessThan(1);
     expect(rows.length).toBeGreaterThanOrEqual(10_000);
   });
 });

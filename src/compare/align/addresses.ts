@@ -80,6 +80,9 @@ function traceConstants(
 
   instructions.forEach((instruction, row) => {
     const { mnemonic, operands } = instruction;
+    const set = assignmentOf(arch, instruction);
+    const isConstant = set && !set.from && !set.loaded;
+    if (held.size === 0 && !isConstant) return;
     const { reads, writes, load, store } = effectsOf(arch, instruction);
     const memory = load ?? store;
     if (held.get(memory?.base?.family)?.isPage) found.displacements.add(row);
@@ -87,14 +90,13 @@ function traceConstants(
     if (memory?.scale === 1) follow(memory.index?.family);
     if (isIndirect(instruction) && !memory) follow(reads[0]);
 
-    const set = assignmentOf(arch, instruction);
     const source = reads.map((family) => held.get(family)).find((constant) => constant !== undefined);
     let result: Constant | undefined;
     if (mnemonic === 'movk' && source) {
       source.rows.push(row);
       source.value = insertBits(source.value, instruction);
       result = source;
-    } else if (set && !set.from && !set.loaded) {
+    } else if (isConstant) {
       result = { value: set.amount, rows: [row], isPage: mnemonic === 'adrp' };
       constants.push(result);
     } else if (source?.isPage) {

@@ -3,7 +3,7 @@ import { rowsBetween } from '../../analysis/control-flow.ts';
 import { memoryOf } from '../../isa/facts.ts';
 import { type AlignedRow, bothSides, type SideName, type Sides } from '../../model/comparison.ts';
 import type { Instruction } from '../../model/instruction.ts';
-import { type ComparedListing, calleeOf, type KeyedCode, keyedCode, registersOf } from './keys.ts';
+import { type ComparedListing, calleeOf, familiesOf, type KeyedCode, keyedCode } from './keys.ts';
 import { matchInstructions, UNMATCHED } from './matching.ts';
 import { inconsistentRows } from './renaming.ts';
 import { layOut } from './rows.ts';
@@ -33,15 +33,9 @@ export function alignListings(listings: Sides<ComparedListing>): AlignedRow[] {
       DETAILS.some((of) => (of(base) ?? of(next)) !== (of(next) ?? of(base))) ||
       isRetargeted(base, next);
     if (isChanged) row.change = 'changed';
-    else if (row.change === 'same' && namesOf(base) !== namesOf(next)) row.change = 'renamed';
+    else if (row.change === 'same' && familiesOf(base).join() !== familiesOf(next).join()) row.change = 'renamed';
   }
   return rows;
-}
-
-function namesOf(instruction: Instruction): string {
-  return registersOf(instruction)
-    .map(({ family }) => family)
-    .join();
 }
 
 /** Whether two jumps go to blocks that are known to be different code. */

@@ -35,21 +35,23 @@ export function keyedCode(listing: ComparedListing, numbers: Map<string, number>
   const numberOf = (key: string): number => numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
   const { forms, filler } = formsOf(arch, instructions);
   const flow = controlFlowOf(instructions);
-  // Between a loop and the code around one, so slight a likeness is chance.
-  const opcodes = instructions.map((instruction, row) => `${opcodeOf(arch, instruction)} ${!loopAt(flow, row)}`);
-  const exactOf = (instruction: Instruction, row: number): string =>
-    [forms[row], calleeOf(instruction), ...registersOf(instruction).map(({ family }) => family)].join();
-  return {
-    ...listing,
-    arch,
-    flow,
-    filler,
-    rows: [...instructions.keys()].filter((row) => !filler[row]),
-    opcode: opcodes.map(numberOf),
-    shape: instructions.map(({ operands }, row) => numberOf(`${opcodes[row]} ${operands.map(({ kind }) => kind)}`)),
-    form: forms.map(numberOf),
-    exact: instructions.map((instruction, row) => numberOf(exactOf(instruction, row))),
-  };
+  const code: KeyedCode = { ...listing, arch, flow, filler, rows: [], opcode: [], shape: [], form: [], exact: [] };
+  const coarse = new Map<number, [opcode: number, shape: number]>();
+  instructions.forEach((instruction, row) => {
+    const form = numberOf(forms[row]!);
+    // Between a loop and the code around one, a likeness short of the form is chance.
+    const placed = loopAt(flow, row) ? form : ~form;
+    if (!coarse.has(placed)) {
+      const opcode = `${opcodeOf(arch, instruction)} ${placed < 0}`;
+      coarse.set(placed, [numberOf(opcode), numberOf(`${opcode} ${instruction.operands.map(({ kind }) => kind)}`)]);
+    }
+    code.opcode.push(coarse.get(placed)![0]);
+    code.shape.push(coarse.get(placed)![1]);
+    code.form.push(form);
+    code.exact.push(numberOf(`${form} ${calleeOf(instruction)} ${familiesOf(instruction)}`));
+    if (!filler[row]) code.rows.push(row);
+  });
+  return code;
 }
 
 /** Equal for two listings that differ in no more than addresses, padding and the names of registers. */
@@ -63,13 +65,16 @@ export function calleeOf({ target }: Instruction): string | null {
   return (target && stableName(target)) || null;
 }
 
-/** The registers that an instruction names, in order. */
-export function registersOf({ operands }: Instruction): Register[] {
-  return operands.flatMap((operand) => {
-    if (operand.kind === 'register') return operand.register;
-    if (operand.kind !== 'memory' || isPcRelative(operand)) return [];
-    return [operand.base, operand.index].filter((register) => register !== null);
-  });
+/** The families of the registers that an instruction names, in order. */
+export function familiesOf({ operands }: Instruction): string[] {
+  const families: string[] = [];
+  for (const operand of operands) {
+    if (operand.kind === 'register') families.push(operand.register.family);
+    if (operand.kind !== 'memory' || isPcRelative(operand)) continue;
+    if (operand.base) families.push(operand.base.family);
+    if (operand.index) families.push(operand.index.family);
+  }
+  return families;
 }
 
 /** On x64 one mnemonic may load, store, copy or set a constant, and those have nothing else in common. */
@@ -88,7 +93,9 @@ function formsOf(arch: Arch, instructions: readonly Instruction[]): { forms: str
   const filler: boolean[] = [];
   instructions.forEach((instruction, row) => {
     const { prefixes, mnemonic, operands, flow } = instruction;
-    forms.push([...prefixes, mnemonic, ...operands.map((it) => operandForm(it, flow, row, addresses))].join(' '));
+    forms.push(
+      operands.reduce((form, it) => `${form} ${operandForm(it, flow, row, addresses)}`, `${prefixes} ${mnemonic}`),
+    );
     // One trap ends a path; those after it, or after a jump, only fill space.
     const previous = instructions[row - 1];
     const isDead = previous && previous.flow !== 'next' && previous.flow !== 'call' && previous.flow !== 'branch';

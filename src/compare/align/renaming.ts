@@ -4,7 +4,7 @@ import { effectsOf } from '../../isa/facts.ts';
 import { type AlignedRow, bothSides, SIDES, type SideName, type Sides } from '../../model/comparison.ts';
 import type { Instruction } from '../../model/instruction.ts';
 import type { Arch } from '../../model/operation.ts';
-import { type KeyedCode, registersOf } from './keys.ts';
+import { familiesOf, type KeyedCode } from './keys.ts';
 
 interface Binding {
   /** Some instruction reads one of its two registers where the other side reads a third. */
@@ -60,8 +60,8 @@ export function inconsistentRows(codes: Sides<KeyedCode>, rows: readonly Aligned
 /** Applies two instructions of one form, and returns the bindings of the differing registers that they read. */
 function step(arch: Arch, base: Instruction, next: Instruction, bindings: Bindings): Binding[] {
   const { reads, writes } = effectsOf(arch, base);
-  const counterparts = registersOf(next);
-  const uses = registersOf(base).map(({ family }, at) => ({ base: family, new: counterparts[at]!.family }));
+  const counterparts = familiesOf(next);
+  const uses = familiesOf(base).map((family, at) => ({ base: family, new: counterparts[at]! }));
   // Sources come last, so in `mov rax, [rax]` the one read belongs to the second use.
   const sources = uses.toReversed().filter((use) => takeOut(reads, use.base));
   const relied = sources.map((use) => ({ use, binding: bindings.read(use) }));
