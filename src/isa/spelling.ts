@@ -11,6 +11,22 @@ export function wordMap(pairs: string): ReadonlyMap<string, string> {
   return new Map([...wordSet(pairs)].map((pair) => pair.split(':') as [string, string]));
 }
 
+const MOST_REMEMBERED = 50_000;
+
+/** Remembers a pure function of a word. Code repeats a few hundred words, and each is costly to match. */
+export function remembered<Result>(compute: (word: string) => Result): (word: string) => Result {
+  const results = new Map<string, Result>();
+  return (word) => {
+    let result = results.get(word);
+    if (result === undefined) {
+      if (results.size === MOST_REMEMBERED) results.clear();
+      result = compute(word);
+      results.set(word, result);
+    }
+    return result;
+  };
+}
+
 /** Splits at the commas that are outside brackets. */
 export function splitOperands(text: string): string[] {
   const parts: string[] = [];

@@ -10,7 +10,3 @@ export function has(loop: Loop | null, count: number, noun: string): string {
   const things = count === 1 ? `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}` : counted(count, noun);
   return `The ${loop ? 'loop' : 'hot path'} has ${things}`;
 }
-
-export function percentText(percent: number): string {
-  return `${Math.round(percent)}%`;
-}

@@ -1,6 +1,6 @@
 // The one spelling of each mnemonic, and how AT&T's differ from it.
 import type { Flow, Operand } from '../../model/operation.ts';
-import { wordMap, wordSet } from '../spelling.ts';
+import { remembered, wordMap, wordSet } from '../spelling.ts';
 
 export const SUFFIX_BYTES: Readonly<Record<string, number>> = { b: 1, w: 2, l: 4, q: 8 };
 const VECTOR_SUFFIX_BYTES: Readonly<Record<string, number>> = { x: 16, y: 32, z: 64 };
@@ -36,7 +36,7 @@ export interface Spelled {
   bytes: number | null;
 }
 
-function withoutAttSuffix(word: string, operands: readonly Operand[]): Spelled {
+function withoutAttSuffix(word: string): Spelled {
   const extension = /^mov([sz])([bwl])[wlq]$/.exec(word);
   if (extension) return { mnemonic: `mov${extension[1]}x`, bytes: SUFFIX_BYTES[extension[2]!]! };
   for (const [pattern, sizes] of SIZED_FAMILIES) {
@@ -45,11 +45,9 @@ function withoutAttSuffix(word: string, operands: readonly Operand[]): Spelled {
   }
   const stem = word.slice(0, -1);
   const bytes = SUFFIX_BYTES[word.at(-1)!];
-  const isVectorMove =
-    stem === 'mov' && operands.some((operand) => operand.kind === 'register' && operand.register.kind === 'vector');
   const takesSuffix =
     SUFFIXED.has(stem) || (stem.startsWith('cmov') && CONDITIONAL.test(stem) && !CONDITIONAL.test(word));
-  return bytes && takesSuffix && !isVectorMove ? { mnemonic: stem, bytes } : { mnemonic: word, bytes: null };
+  return bytes && takesSuffix ? { mnemonic: stem, bytes } : { mnemonic: word, bytes: null };
 }
 
 const SIZED_FAMILIES = [
@@ -74,17 +72,23 @@ export function swapReversedX87(mnemonic: string, operands: readonly Operand[]):
 }
 
 /** No Intel mnemonic reads as another with an AT&T suffix, so the syntax need not be known. */
-export function canonicalMnemonic(word: string, operands: readonly Operand[]): Spelled {
-  const { mnemonic, bytes } = withoutAttSuffix(word, operands);
+export const spellingOf = remembered((word): Spelled => {
+  const { mnemonic, bytes } = withoutAttSuffix(word);
   const conditional = CONDITIONAL.exec(mnemonic);
   if (conditional) return { mnemonic: conditional[1]! + (CONDITIONS.get(conditional[2]!) ?? conditional[2]), bytes };
   return { mnemonic: ATT_NAMES.get(mnemonic) ?? ALIASES.get(mnemonic) ?? mnemonic, bytes };
+});
+
+/** `movq` is a `mov` with a suffix, unless it has a vector register. */
+export function canonicalMnemonic(word: string, operands: readonly Operand[]): Spelled {
+  const isVector = (operand: Operand): boolean => operand.kind === 'register' && operand.register.kind === 'vector';
+  return word === 'movq' && operands.some(isVector) ? { mnemonic: word, bytes: null } : spellingOf(word);
 }
 
-export function flowOf(mnemonic: string): Flow {
+export const flowOf = remembered((mnemonic): Flow => {
   if (mnemonic === 'jmp') return 'jump';
   if (mnemonic === 'call') return 'call';
   if (/^(retf?|iret[dq]?|sysretq?)$/.test(mnemonic)) return 'return';
   if (/^(j(n?[eops]|[abgl]e?|[er]cxz)|loop(n?e)?|xbegin)$/.test(mnemonic)) return 'branch';
   return TRAPS.has(mnemonic) ? 'trap' : 'next';
-}
+});

@@ -1,7 +1,7 @@
 // Reads Intel (objdump, hsdis, MASM, LLVM) and AT&T (objdump, hsdis, LLVM) text into one canonical Operation.
 import type { MemoryOperand, Operand, Operation, Syntax } from '../../model/operation.ts';
-import { parseTarget, splitOperands, wordSet } from '../spelling.ts';
-import { canonicalMnemonic, flowOf, SUFFIX_BYTES, swapReversedX87 } from './mnemonics.ts';
+import { parseTarget, remembered, splitOperands, wordSet } from '../spelling.ts';
+import { canonicalMnemonic, flowOf, SUFFIX_BYTES, spellingOf, swapReversedX87 } from './mnemonics.ts';
 import { parseOperand, UNCOUNTED_BROADCAST } from './operands.ts';
 import { registerNamed } from './registers.ts';
 import {
@@ -34,16 +34,20 @@ function operation(mnemonic: string, prefixes: string[], operands: Operand[]): O
   return { mnemonic, prefixes, operands, flow: flowOf(mnemonic), vectorBytes: vectorBytesOf(mnemonic, operands) };
 }
 
+const intelOperand = remembered((text) => parseOperand(text, false));
+const attOperand = remembered((text) => parseOperand(text, true));
+
 function parseOperands(text: string, att: boolean): Operand[] | null {
   // Intel syntax hangs a rounding mode on an operand, with no comma.
   const parts = splitOperands(text.toLowerCase().replace(/(?<=\w|\}) ?(?=\{(r[nduz]-)?sae\})/, ','));
   const operands: Operand[] = [];
   let rounding: Operand | null = null;
   for (const part of att ? parts.reverse() : parts) {
-    const operand = parseOperand(part, att);
+    const operand = att ? attOperand(part) : intelOperand(part);
     if (!operand) return null;
     if (operand.kind === 'modifier') rounding = operand;
-    else operands.push(operand);
+    // Sizes and signs are filled in later.
+    else operands.push(operand.kind === 'register' ? operand : { ...operand });
   }
   if (rounding) operands.splice(operands.findLastIndex((operand) => operand.kind === 'register') + 1, 0, rounding);
   return operands;
@@ -129,7 +133,7 @@ export function parseX64(text: string, syntax?: Syntax): Operation | null {
   const operandText = match[2] ?? '';
   const prefixes = written.filter((prefix) => KEPT_PREFIXES.has(prefix));
 
-  const bare = canonicalMnemonic(word, []).mnemonic;
+  const bare = spellingOf(word).mnemonic;
   const flow = flowOf(bare);
   if (flow === 'jump' || flow === 'branch' || flow === 'call') {
     const destination = parseDestination(operandText);

@@ -3,8 +3,8 @@ import type * as Iced from 'iced-x86';
 import { viewOf } from '../../model/address.ts';
 import type { Flow, Operation } from '../../model/operation.ts';
 import { type OpenReader, opaqueOperation, type Step, type Use } from '../architecture.ts';
-import { wordSet } from '../spelling.ts';
-import { flowOf } from './mnemonics.ts';
+import { remembered, wordSet } from '../spelling.ts';
+import { flowOf, spellingOf } from './mnemonics.ts';
 import { parseX64 } from './parse.ts';
 
 // Unlike `import`, `require` does not first scan the library's megabyte of script for its exports.
@@ -16,6 +16,7 @@ const ODD = wordSet(`
 
 /** What all instructions of one encoding share. Asking the library once for each spares most calls into it. */
 interface Form {
+  mnemonic: string;
   flow: Flow;
   kind: Step['kind'];
   /** Its use of an address without a memory operand, with one relative to rip, and with any other. */
@@ -37,7 +38,15 @@ function formOf(code: Iced.Code): Form {
   const odd = ODD.has(mnemonic) || /_m16(16|32|64)|Sreg/.test(name);
   const padding = /^(nop|int3|hlt)$/.test(mnemonic);
   const kind = code === iced.Code.INVALID ? 'invalid' : odd ? 'odd' : padding ? 'padding' : 'plain';
-  const form: Form = { flow, kind, plain: 'none', relative: 'none', based: 'none', hasImmediate: true };
+  const form: Form = {
+    mnemonic: spellingOf(mnemonic).mnemonic,
+    flow,
+    kind,
+    plain: 'none',
+    relative: 'none',
+    based: 'none',
+    hasImmediate: true,
+  };
   if (/_rel(8|32)/.test(name)) return { ...form, plain: 'target' };
   if (flow === 'call' || flow === 'jump') return { ...form, relative: 'cell', based: 'indirect', hasImmediate: false };
   if (name === 'Lea_r64_m') return { ...form, relative: 'address', hasImmediate: false };
@@ -67,10 +76,11 @@ function currentText(): string {
   return text.replace(']', `]{1to${Number(vectorBits) / Number(elementBits)}}`);
 }
 
+const parsedText = remembered(parseX64);
+
 export const openX64Reader: OpenReader = (bytes, address) => {
   const decoder = new iced.Decoder(64, bytes, iced.DecoderOptions.None);
   const view = viewOf(bytes);
-  const operations = new Map<string, Operation>();
   let position = 0;
 
   function step(offset: number): Step {
@@ -102,14 +112,15 @@ export const openX64Reader: OpenReader = (bytes, address) => {
   function operation(offset: number): Operation {
     const { flow, kind, use, at } = step(offset);
     if (kind === 'invalid') return opaqueOperation('(bad)', '', 'trap');
-    const text = currentText();
-    let parsed = operations.get(text);
-    if (!parsed) {
-      const [mnemonic, ...rest] = text.split(' ');
-      parsed = parseX64(text) ?? opaqueOperation(mnemonic!, rest.join(' '), flow);
-      operations.set(text, parsed);
+    if (use === 'target') {
+      const operands = [{ kind: 'address', address: address + at } as const];
+      return { mnemonic: forms[current.code]!.mnemonic, prefixes: [], operands, flow, vectorBytes: 0 };
     }
-    return use === 'target' ? { ...parsed, operands: [{ kind: 'address', address: address + at }] } : parsed;
+    const text = currentText();
+    const parsed = parsedText(text);
+    if (parsed) return parsed;
+    const [mnemonic, ...rest] = text.split(' ');
+    return opaqueOperation(mnemonic!, rest.join(' '), flow);
   }
 
   return { step, operation, close: () => decoder.free() };

@@ -1,5 +1,6 @@
 import type { Operand, Operation } from '../../model/operation.ts';
 import type { Assignment, Condition, Effects, Semantics, Sum } from '../architecture.ts';
+import { remembered } from '../spelling.ts';
 import { UNSIZED } from './sizes.ts';
 
 const COMPARE = /^(cmp|test|bt|v?u?comis[hsd]|v?ptest|vtestp[sd]|k(or)?test[bwdq]|fu?com\w*)$/;
@@ -31,11 +32,20 @@ function familyOf(operand: Operand | undefined): string | null {
   return operand?.kind === 'register' ? operand.register.family : null;
 }
 
+const traitsOf = remembered((mnemonic) => ({
+  implied: IMPLIED.find(([pattern]) => pattern.test(mnemonic)),
+  writesFirst: !COMPARE.test(mnemonic) && !READS_ONLY.test(mnemonic),
+  overwrites: mnemonic[0] === 'v' ? !ACCUMULATES.test(mnemonic) : OVERWRITES.test(mnemonic),
+  writesSecond: /^(xchg|xadd|mulx)$/.test(mnemonic),
+  mayClear: CLEARS.test(mnemonic),
+  unsized: UNSIZED.test(mnemonic),
+}));
+
 function effects({ mnemonic: written, operands }: Operation): Effects {
   if (operands.length === 0 && /^(movs|cmps|stos|lods|scas)[bwdq]$/.test(written))
     return { reads: [...STRING_REGISTERS], writes: [...STRING_REGISTERS], load: null, store: null };
   const mnemonic = written === 'imul' && operands.length === 1 ? 'mul' : written;
-  const implied = IMPLIED.find(([pattern]) => pattern.test(mnemonic));
+  const { implied, writesFirst, overwrites, writesSecond, mayClear, unsized } = traitsOf(mnemonic);
   const result: Effects = {
     reads: [...(implied?.[1] ?? [])],
     writes: [...(implied?.[2] ?? [])],
@@ -43,14 +53,12 @@ function effects({ mnemonic: written, operands }: Operation): Effects {
     store: null,
   };
 
-  const writesFirst = !COMPARE.test(mnemonic) && !READS_ONLY.test(mnemonic);
-  const threeOperand = mnemonic[0] === 'v' ? !ACCUMULATES.test(mnemonic) : mnemonic === 'imul' && operands.length === 3;
-  const readsFirst = !writesFirst || !(threeOperand || OVERWRITES.test(mnemonic));
+  const readsFirst = !writesFirst || !(overwrites || (mnemonic === 'imul' && operands.length === 3));
   const last = familyOf(operands.at(-1));
-  const clears = CLEARS.test(mnemonic) && last !== null && last === familyOf(operands.at(-2));
+  const clears = mayClear && last !== null && last === familyOf(operands.at(-2));
 
   operands.forEach((operand, position) => {
-    const writes = position === 0 ? writesFirst : position === 1 && /^(xchg|xadd|mulx)$/.test(mnemonic);
+    const writes = position === 0 ? writesFirst : position === 1 && writesSecond;
     const reads = position === 0 ? readsFirst : !(position === 1 && mnemonic === 'mulx');
     if (operand.kind === 'register') {
       if (reads && !clears) result.reads.push(operand.register.family);
@@ -58,7 +66,7 @@ function effects({ mnemonic: written, operands }: Operation): Effects {
     } else if (operand.kind === 'memory') {
       if (operand.base) result.reads.push(operand.base.family);
       if (operand.index) result.reads.push(operand.index.family);
-      if (UNSIZED.test(mnemonic)) return;
+      if (unsized) return;
       if (reads) result.load = operand;
       if (writes) result.store = operand;
     }

@@ -51,11 +51,18 @@ export function bumpAllocationAt(arch: Arch, instructions: readonly Instruction[
 /** .NET ships without symbols. Where its allocation helpers got no name, they are known by their short code. */
 const LONGEST_HELPER_BYTES = 256;
 
-export function isAllocator({ arch }: Profile, func: Func): boolean {
-  if (func.tier !== null && func.role === 'user') return false;
+function isAllocator({ arch }: Profile, func: Func): boolean {
+  if (func.percents[0] === 0 || (func.tier !== null && func.role === 'user')) return false;
   if (isAllocatorName(func.name)) return true;
   const worthDecoding = (func.percents[0] ?? 100) >= HOT_FUNCTION_PERCENT / 10;
   if (!/^libcoreclr\.so\+/.test(func.name) || !worthDecoding || (func.size ?? 0) > LONGEST_HELPER_BYTES) return false;
   const instructions = func.listing?.instructions ?? [];
   return isArch(arch) && instructions.some((_, row) => bumpAllocationAt(arch, instructions, row));
+}
+
+const known = new WeakMap<Profile, Set<Func>>();
+
+export function allocatorsOf(profile: Profile): ReadonlySet<Func> {
+  if (!known.has(profile)) known.set(profile, new Set(profile.functions.filter((func) => isAllocator(profile, func))));
+  return known.get(profile)!;
 }

@@ -66,7 +66,7 @@ export function loopMotionsOf(arch: Arch, instructions: readonly Instruction[], 
 /** Null unless the loop steps through memory by a constant, and is plainly either scalar or vector code. */
 export function loopShapeOf(arch: Arch, instructions: readonly Instruction[], loop: Loop): LoopShape | null {
   const motions = loopMotionsOf(arch, instructions, loop);
-  const bytesOf = ({ instruction }: Motion): number => memoryOf(instruction)!.bytes ?? instruction.vectorBytes;
+  const bytesOf = ({ instruction }: Motion): number => memoryOf(instruction)!.bytes ?? 0;
   const vectorBytesOf = (motion: Motion): number =>
     bytesOf(motion) >= 8 && !/broadcast|dup|ld1r/.test(motion.instruction.mnemonic)
       ? motion.instruction.vectorBytes
@@ -77,7 +77,8 @@ export function loopShapeOf(arch: Arch, instructions: readonly Instruction[], lo
       (a, b) =>
         vectorBytesOf(b) - vectorBytesOf(a) || Math.abs(b.stride!) - Math.abs(a.stride!) || bytesOf(b) - bytesOf(a),
     );
-  if (!widest || bytesOf(widest) === 0) return null;
+  // SVE code does not say how wide its vectors are.
+  if (!widest || motions.some((motion) => isSweep(motion) && bytesOf(motion) === 0)) return null;
   // Filling in new objects also steps through memory, but through no array.
   if (motions.some(({ row }) => bumpAllocationAt(arch, instructions, row))) return null;
   const vectorBytes = vectorBytesOf(widest);

@@ -4,6 +4,7 @@ import type { Instruction } from '../../../model/instruction.ts';
 import type { Arch } from '../../../model/operation.ts';
 
 const LONGEST_WALK = 32;
+const MOST_COPIES = 3;
 const NEVER_RETURNS = /throw|abort|panic|deopt|uncommon.?trap|RngChk|_fail(ed)?\b/i;
 
 /** The row after this one, unless the source left it out. */
@@ -44,6 +45,7 @@ export function constantRowOf(
   instructions: readonly Instruction[],
   row: number,
   family: string,
+  copies = MOST_COPIES,
 ): number | null {
   const writer = writerOf(arch, instructions, row, family);
   if (writer === null) return null;
@@ -51,7 +53,8 @@ export function constantRowOf(
   const set = assignmentOf(arch, instruction);
   const memory = memoryOf(instruction);
   if (instruction.mnemonic === 'movk' || (set && !set.from) || (set && memory && isPcRelative(memory))) return writer;
-  return set?.from && !set.loaded ? constantRowOf(arch, instructions, writer, set.from.family) : null;
+  if (!set?.from || set.loaded || copies === 0) return null;
+  return constantRowOf(arch, instructions, writer, set.from.family, copies - 1);
 }
 
 /** The comparison that decides a branch. */

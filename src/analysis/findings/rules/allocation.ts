@@ -2,7 +2,7 @@ import { memoryOf } from '../../../isa/facts.ts';
 import type { Profile } from '../../../model/profile.ts';
 import { hottestCallerOf } from '../facts/callers.ts';
 import { vmRegisterOf } from '../facts/conventions.ts';
-import { bumpAllocationAt, isAllocator, isAllocatorName } from '../facts/helpers.ts';
+import { allocatorsOf, bumpAllocationAt, isAllocatorName } from '../facts/helpers.ts';
 import {
   atFunctions,
   atRows,
@@ -37,7 +37,7 @@ export const allocation: Rule = {
   inCode(subject): Observation[] {
     const { profile } = subject;
     const isHelper = (name: string): boolean =>
-      isAllocatorName(name) || profile.functions.some((func) => func.name === name && isAllocator(profile, func));
+      isAllocatorName(name) || [...allocatorsOf(profile)].some((func) => func.name === name);
     return hotRowsByLoop(subject, (row) => allocationAt(subject, row, isHelper)).map(([loop, sites]) => {
       const rows = sites.flatMap((row) => allocationAt(subject, row, isHelper)!);
       const message = has(loop, sites.length, 'heap allocation') + adviceFor(profile);
@@ -45,7 +45,7 @@ export const allocation: Rule = {
     });
   },
   inProfile(profile): Observation[] {
-    const { found, percent } = functionsWhere(profile, (func) => isAllocator(profile, func));
+    const { found, percent } = functionsWhere(profile, (func) => allocatorsOf(profile).has(func));
     if (profile.origin === 'perf annotate' && percent === 0) {
       const message = `This function allocates memory for its callers${adviceFor(profile)}`;
       return found.map((index) => atFunctions(index, null, message, { helpers: 1 }));

@@ -52,7 +52,7 @@ export const guardedCall: Rule = {
       const fails = subject.hotPath.has(guard.fallback);
       const message = fails
         ? 'The compiler guessed the callee and guards the guess, but the guard often fails; sort the receivers by type, or give each type its own call site.'
-        : 'The compiler guessed the callee and guards the guess, and the fallback call is cold; a sealed or exact type would remove the guard.';
+        : 'The compiler guessed the callee and guards the guess, and the fallback call is cold; a sealed type or a direct call would remove the guard.';
       const rows = [...withSkid(subject, guard.rows), guard.fallback];
       return atRows(subject, rows, message, { fallback: fails ? 'hot' : 'cold' });
     }),

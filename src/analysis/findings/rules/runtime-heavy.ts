@@ -1,7 +1,6 @@
-import type { Func, Profile } from '../../../model/profile.ts';
-import { DISPATCHER, isAllocator } from '../facts/helpers.ts';
+import type { CodeRole } from '../../../model/profile.ts';
+import { allocatorsOf, DISPATCHER } from '../facts/helpers.ts';
 import { atFunctions, functionsWhere, type Observation, type Rule } from '../rule.ts';
-import { percentText } from '../words.ts';
 
 const LEAST_PERCENT = 20;
 /** A cause is named when it has this fraction of the runtime's time. */
@@ -29,40 +28,42 @@ const CAUSES = {
     text: 'looking up properties; give the objects at each access fewer shapes',
   },
 };
-type Cause = keyof typeof CAUSES;
 
-function percentOfCause(profile: Profile, cause: Cause, inVm: (func: Func) => boolean): number {
-  const named = functionsWhere(profile, (func) => inVm(func) && CAUSES[cause].names.test(func.name)).percent;
-  const threads = profile.threads.filter(({ role }) => role === cause).reduce((sum, { percent }) => sum + percent, 0);
-  return Math.max(named, threads);
+function totalOf(shares: readonly { percent: number }[]): number {
+  return shares.reduce((sum, { percent }) => sum + percent, 0);
 }
 
 export const runtimeHeavy: Rule = {
   kind: 'runtime-heavy',
   inProfile(profile): Observation[] {
-    const inVm = ({ role, source }: Func): boolean => role === 'runtime' && !STUB_SOURCE.test(source ?? '');
-    // Other findings speak for these.
-    const isApart = (func: Func): boolean => DISPATCHER.test(func.name) || isAllocator(profile, func);
+    const { functions, sources, threads } = profile;
+    const isVm = (role: CodeRole, source: string | null): boolean =>
+      role === 'runtime' && !STUB_SOURCE.test(source ?? '');
     // An imported file lists only its hottest functions, but all of its sources.
-    const sources = profile.sources.filter(({ role, name }) => role === 'runtime' && !STUB_SOURCE.test(name));
-    const whole = sources.reduce((sum, source) => sum + source.percent, 0);
+    const whole = totalOf(sources.filter(({ role, name }) => isVm(role, name)));
     if (whole < LEAST_PERCENT) return [];
-    const percent = whole - functionsWhere(profile, (func) => inVm(func) && isApart(func)).percent;
+    const allocators = allocatorsOf(profile);
+    const inVm = functionsWhere(profile, ({ role, source }) => isVm(role, source)).found.map((index) => {
+      const func = functions[index]!;
+      const hasOwnFinding = allocators.has(func) || DISPATCHER.test(func.name);
+      return { index, name: func.name, percent: func.percents[0] ?? 0, hasOwnFinding };
+    });
+    const percent = whole - totalOf(inVm.filter(({ hasOwnFinding }) => hasOwnFinding));
     if (percent < LEAST_PERCENT) return [];
 
-    const [main] = (Object.keys(CAUSES) as Cause[])
-      .map((cause) => ({ cause, percent: Math.min(percent, percentOfCause(profile, cause, inVm)) }))
-      .sort((a, b) => b.percent - a.percent);
-    const cause = main!.percent >= MAIN_CAUSE * percent ? main!.cause : null;
-    const hottest = profile.functions.findIndex(
-      (func) => inVm(func) && !isApart(func) && (!cause || CAUSES[cause].names.test(func.name)),
-    );
-    const meaning = cause
-      ? `: ${percentText(main!.percent)} of all samples go to ${CAUSES[cause].text}`
-      : profile.threads.length === 0
-        ? ', on threads that the file does not name; run again with the GC logged or profiled to see if it is the cause'
+    const rest = inVm.filter(({ hasOwnFinding }) => !hasOwnFinding);
+    const causes = Object.entries(CAUSES).map(([cause, { names, text }]) => {
+      const named = rest.filter(({ name }) => names.test(name));
+      const share = Math.max(totalOf(named), totalOf(threads.filter(({ role }) => role === cause)));
+      return { cause, text, named, share: Math.min(percent, share) };
+    });
+    const main = causes.sort((a, b) => b.share - a.share).find(({ share }) => share >= MAIN_CAUSE * percent);
+    const meaning = main
+      ? `: ${Math.round(main.share)}% of all samples go to ${main.text}`
+      : threads.length === 0
+        ? ', on threads that the file does not name; log the GC in another run to see if it is the cause'
         : '; the flame graph shows which calls lead there';
     const message = `This time is in the runtime itself, not in your code${meaning}.`;
-    return [atFunctions(hottest, percent, message, { cause: cause ?? 'unknown' })];
+    return [atFunctions((main?.named ?? rest)[0]?.index ?? -1, percent, message, { cause: main?.cause ?? 'unknown' })];
   },
 };

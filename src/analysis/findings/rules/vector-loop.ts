@@ -3,7 +3,6 @@ import { costOf } from '../../cost.ts';
 import { hotLoopsOf } from '../facts/hot-path.ts';
 import { loopShapeOf } from '../facts/loop-shape.ts';
 import { atRows, type Observation, type Rule } from '../rule.ts';
-import { percentText } from '../words.ts';
 
 /** A vector loop with less of its function than this is not where the time goes. */
 const DOMINANT_PERCENT = 50;
@@ -22,7 +21,7 @@ export const vectorLoop: Rule = {
       const { bytesPerStep, vectorBytes } = shape;
       const meaning =
         outside > DOMINANT_PERCENT
-          ? `, but ${percentText(outside)} of the function is outside its hot loops; look at the set-up and the tail first`
+          ? `, but ${Math.round(outside)}% of the function is outside its hot loops; look at the set-up and the tail first`
           : arch === 'x64' && vectorBytes < 32
             ? '; AVX2 would double their width'
             : '; what is left to gain is less work for each vector, or fewer bytes to go through';
