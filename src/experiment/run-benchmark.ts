@@ -19,8 +19,7 @@ export interface RunOptions extends SamplingOptions, Omit<PrepareOptions, 'onSta
 
 /** Times and profiles each case of a benchmark. After an abort, the report holds what was done. */
 export async function runBenchmark(path: string, options: RunOptions = {}): Promise<Report> {
-  const { filter, signal, onProgress, sampler, frequency, events, symbols, sourceRoots, fullStacks } = options;
-  const sampling = { sampler, frequency, events, symbols, sourceRoots, fullStacks };
+  const { filter, signal, onProgress } = options;
   const onStage = (stage: string): void => onProgress?.({ case: null, stage, secondsLeft: null });
   const benchmark = await prepareBenchmark(path, { ...options, onStage });
   const report: Report = { profiles: [], failures: [] };
@@ -32,7 +31,7 @@ export async function runBenchmark(path: string, options: RunOptions = {}): Prom
       const { name } = benchmarkCase;
       const caseStartedAt = performance.now();
       const { profile, failure } = await runCase(benchmark, benchmarkCase, {
-        sampling,
+        sampling: options,
         signal,
         onProgress(stage, left) {
           // Later cases are taken to last as long as those before them, or else as this one.

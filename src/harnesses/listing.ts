@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { HotasmError } from '../model/errors.ts';
 import type { BenchmarkCase, Command, PrepareOptions } from './harness.ts';
@@ -27,6 +27,7 @@ export async function writeListing(
   file: string,
   { env: userEnv, signal, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: PrepareOptions,
 ): Promise<void> {
+  rmSync(file, { force: true });
   const { output, timedOut } = await runTool(command, { env: { ...userEnv, ...env }, cwd, signal, timeoutSeconds });
   if (existsSync(file)) return;
   const cause = timedOut

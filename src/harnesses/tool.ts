@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
-import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { HotasmError } from '../model/errors.ts';
+import { isProgram } from '../model/is-program.ts';
 
 export interface ToolOptions {
   /** On top of this process's. */
@@ -70,15 +70,6 @@ export async function runTool(command: readonly string[], options: ToolOptions =
   }
   signal?.throwIfAborted();
   return result;
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** The absolute path of a program given by its path, or by a name to look for in these folders and then on PATH. */

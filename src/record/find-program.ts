@@ -1,6 +1,7 @@
-import { accessSync, constants, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { HotasmError } from '../model/errors.ts';
+import { isProgram } from '../model/is-program.ts';
 import type { Launch } from './types.ts';
 
 const INTERPRETERS: [RegExp, string][] = [
@@ -13,15 +14,6 @@ const INTERPRETERS: [RegExp, string][] = [
 function isFile(path: string): boolean {
   try {
     return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return isFile(path);
   } catch {
     return false;
   }

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { HotasmError } from '../../model/errors.ts';
+import { cacheRoot } from '../cache.ts';
 import type { PrepareOptions } from '../harness.ts';
 import { tailOf } from '../output-tail.ts';
 import { runTool } from '../tool.ts';
@@ -40,6 +41,8 @@ export async function buildProject(
   onStage?.('building');
   const answers = join(cache, 'answers.json');
   rmSync(answers, { force: true });
+  // NuGet's locks lie in its scratch folder, so builds that run at once must share that.
+  const env = { ...QUIET_SDK, TMPDIR: cache, NUGET_SCRATCH: process.env.NUGET_SCRATCH || join(cacheRoot(), 'nuget') };
   const { ok, output } = await runTool(
     [
       ...[dotnet, 'build', project, '-c', 'Release', '--artifacts-path', join(cache, 'out'), '--disable-build-servers'],
@@ -49,7 +52,7 @@ export async function buildProject(
       ...['-p:CopyLocalLockFileAssemblies=true', '-p:GenerateRuntimeConfigurationFiles=true'],
       ...['-p:SatelliteResourceLanguages=en', '-p:NuGetAudit=false', '-p:RunAnalyzers=false', ...more],
     ],
-    { env: { ...QUIET_SDK, TMPDIR: cache }, cwd: dirname(project), signal },
+    { env, cwd: dirname(project), signal },
   );
   return ok ? null : errorsIn(output);
 }

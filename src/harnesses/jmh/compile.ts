@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFi
 import { basename, delimiter, dirname, join } from 'node:path';
 import { builtFile } from '../../model/built-file.ts';
 import { HotasmError } from '../../model/errors.ts';
-import { unlessFresh, withCacheFolder } from '../cache.ts';
+import { digest, unlessFresh, withCacheFolder } from '../cache.ts';
 import type { PrepareOptions } from '../harness.ts';
 import { buildFailure } from '../source.ts';
 import { runTool } from '../tool.ts';
@@ -20,17 +20,21 @@ function filesOf(entry: string): string[] {
   return [entry, ...names.filter((name) => name.endsWith('.class')).map((name) => join(entry, name))];
 }
 
-/**
- * Compiles the probe, and the user's file if it is source, to `folder`/classes. Returns the root of that source's
- * package, which stays in the cache, since a report reads its lines after `folder` is gone.
- */
+export interface Compiled {
+  /** Changes with anything that went into the classes. */
+  version: string;
+  /** It stays in the cache, since a report reads its lines after the run's own folder is gone. */
+  sourceRoot: string;
+}
+
+/** Compiles the probe, and the user's file if it is source, to `folder`/classes. */
 export function compile(
   { javac }: Jdk,
   path: string,
   classpath: readonly string[],
   folder: string,
   { signal, onStage }: PrepareOptions,
-): Promise<string> {
+): Promise<Compiled> {
   const assets = builtFile('assets/jmh');
   const probe = readdirSync(assets).map((name) => join(assets, name));
   const source = /\.java$/i.test(path) ? javaSource(path, new TextDecoder().decode(readFileSync(path))) : null;
@@ -60,6 +64,6 @@ export function compile(
       throw buildFailure(path, output.replaceAll(copy, path).trim().split('\n').slice(0, MAX_ERROR_LINES).join('\n'));
     });
     cpSync(classes, join(folder, 'classes'), { recursive: true });
-    return join(cache, 'source');
+    return { version: digest([...key, ...inputs]), sourceRoot: join(cache, 'source') };
   });
 }

@@ -1,4 +1,5 @@
 import { basename, delimiter, dirname, join } from 'node:path';
+import { unlessFresh, withCacheFolder } from '../cache.ts';
 import type { Built, Harness, PrepareOptions } from '../harness.ts';
 import { nameCases, readListing, writeListing } from '../listing.ts';
 import { expandClasspath, resolveJmh } from './classpath.ts';
@@ -18,19 +19,23 @@ async function build(path: string, folder: string, options: PrepareOptions): Pro
   const isJar = /\.jar$/i.test(path);
   const libraries = given ? expandClasspath(given) : isJar ? [] : await resolveJmh(options);
   const classpath = isJar ? [path, ...libraries] : libraries;
-  const sourceRoot = await compile(jdk, path, classpath, folder, options);
+  const { version, sourceRoot } = await compile(jdk, path, classpath, folder, options);
   const host = (flags: readonly string[], task: readonly string[]): string[] => [
     ...[jdk.java, ...flags, '-cp', [join(folder, 'classes'), ...classpath].join(delimiter)],
     ...['HotasmHost', ...task, ...harnessArguments],
   ];
 
-  const listing = join(folder, 'cases.json');
-  await writeListing(path, { command: host(['-XX:TieredStopAtLevel=1'], ['list', listing]) }, listing, options);
-  const listed = readListing(
-    listing,
+  const whenEmpty =
     `${basename(path)} has no @Benchmark method${harnessArguments.length > 0 ? ' that the arguments after -- select' : ''}.` +
-      (isJar ? " A jar must have been built with JMH's annotation processor." : ''),
-  );
+    (isJar ? " A jar must have been built with JMH's annotation processor." : '');
+  // JMH's cases are fixed when they are compiled, so a repeated run need not start a JVM to learn them.
+  const listed = await withCacheFolder(['JMH cases', version, ...harnessArguments], options.signal, async (cache) => {
+    const listing = join(cache, 'cases.json');
+    await unlessFresh(join(cache, 'stamp'), [], () =>
+      writeListing(path, { command: host(['-XX:TieredStopAtLevel=1'], ['list', listing]) }, listing, options),
+    );
+    return readListing(listing, whenEmpty);
+  });
   return {
     cases: nameCases(listed),
     sourceRoots: isJar ? PROJECT_FOLDERS.map((up) => join(dirname(path), up)) : [sourceRoot],
