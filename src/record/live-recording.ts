@@ -45,7 +45,7 @@ export class LiveRecording implements Recording {
   readonly stderr: Readable | null;
   readonly exited: Promise<Exit>;
   readonly sampler: SamplerKind;
-  readonly startedAt = now();
+  readonly startedAt: Time;
   readonly #sampler: Sampler;
   readonly #symbolizer: Symbolizer;
   readonly #folder: string;
@@ -63,14 +63,15 @@ export class LiveRecording implements Recording {
     const folder = makePrivateFolder();
     try {
       const sampling = await startSampling(symbolizer, options, targetStarter(options, folder));
-      return new LiveRecording(sampling, symbolizer, folder);
+      return new LiveRecording(sampling, symbolizer, folder, typeof options.target === 'number');
     } catch (error) {
       rmSync(folder, { recursive: true, force: true });
       throw error;
     }
   }
 
-  private constructor({ target, sampler }: Sampling, symbolizer: Symbolizer, folder: string) {
+  private constructor({ target, sampler }: Sampling, symbolizer: Symbolizer, folder: string, attached: boolean) {
+    const launchedAt = now();
     this.pid = target.pid;
     this.stdout = target.stdout;
     this.stderr = target.stderr;
@@ -82,6 +83,8 @@ export class LiveRecording implements Recording {
     this.#symbolizer = symbolizer;
     this.#folder = folder;
     this.#poll();
+    // A running JVM's code can be vouched for only from the first look at it.
+    this.startedAt = attached ? now() : launchedAt;
   }
 
   get kernelSampled(): boolean {

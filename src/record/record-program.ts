@@ -100,7 +100,7 @@ export async function record(target: readonly string[] | number, options: Record
   const { startedAt } = recording;
   const elapsed = (): number => (now() - startedAt) / 1e9;
   const end = startedAt + (delay + duration) * 1e9;
-  recording.keep({ pid: null, start: delay === 0 ? 0 : startedAt + delay * 1e9, end, label: 0 });
+  recording.keep({ pid: null, start: delay === 0 && !attached ? 0 : startedAt + delay * 1e9, end, label: 0 });
   recording.decide(Number.POSITIVE_INFINITY);
 
   const cutShort = new AbortController();

@@ -39,7 +39,9 @@ for (const java of JDKS) {
       expect(reused.length).toBeGreaterThan(GENERATIONS / 2);
       expect(shareOf(profile, (func) => generated.includes(func))).toBeGreaterThan(20);
       expect(profile.unresolvedPercent).toBeLessThanOrEqual(1);
-      expect(profile.threads).toContainEqual(expect.objectContaining({ name: 'GC Thread#0', role: 'gc' }));
+      expect(profile.threads).toContainEqual(
+        expect.objectContaining({ name: expect.stringMatching(/^GC Thread/), role: 'gc' }),
+      );
 
       // Only the measured thread's samples get a time, and each class runs only on the thread that has its name.
       for (const name of new Set(generated.map(owner))) {

@@ -1,4 +1,4 @@
-import type { Address, Time } from '../../model/address.ts';
+import { type Address, type Time, viewOf } from '../../model/address.ts';
 import type { CodeUnit, Located } from '../../model/code.ts';
 import { Blobs } from './blobs.ts';
 import { type CodeHeap, heapReader } from './code-heap.ts';
@@ -23,9 +23,10 @@ export interface CacheContext extends Pick<MethodContext, 'feature' | 'sourceLin
   clock(): Time;
 }
 
-const DISPATCH = /^(resolve_|I2C\/C2I adapters|InlineCacheBuffer)|^Shared Runtime resolve_/;
+const DISPATCH = /^(resolve_|I2C\/C2I adapters)|^Shared Runtime resolve_/;
 /** Enough code to tell one method from another that was put in its place. */
 const PROOF_BYTES = 48;
+const IDLE_POLLS = 50;
 
 function located(unit: CodeUnit | null | undefined, from: Time): Located | null {
   return unit ? { unit, start: unit.address, from, until: Number.POSITIVE_INFINITY } : null;
@@ -45,6 +46,8 @@ export class CodeCache {
   readonly #heaps: Tenancy[] = [];
   readonly #methods = new WeakMap<Tenant, CodeUnit>();
   readonly #stubs = new WeakMap<Tenant, StubBlob>();
+  /** Since the last sample in generated code. */
+  #idlePolls = IDLE_POLLS;
 
   constructor(vm: VmAccess, context: CacheContext) {
     const { flags, machine } = context;
@@ -66,23 +69,29 @@ export class CodeCache {
     });
   }
 
+  get #sampled(): boolean {
+    return this.#idlePolls < IDLE_POLLS;
+  }
+
   get churning(): boolean {
-    return this.#heaps.some((heap) => heap.churning);
+    return this.#sampled && this.#heaps.some((heap) => heap.churning);
   }
 
   refresh(): void {
     const { clock, fromBirth } = this.#context;
+    this.#idlePolls++;
     this.#vm.memory.forget();
     for (const heap of this.#readHeaps(this.#heaps.length)) {
       this.#heaps.push(new Tenancy(heap, this.#blobs, clock, fromBirth));
     }
     this.#interpreter.refresh();
-    for (const heap of this.#heaps) heap.refresh();
+    for (const heap of this.#heaps) heap.refresh(this.#sampled);
   }
 
   find(address: Address, time: Time): Located | null {
     const heap = this.#heapAt(address);
     if (!heap) return null;
+    this.#idlePolls = 0;
     const codelet = this.#interpreter.find(address);
     if (codelet) return located(codelet, Number.NEGATIVE_INFINITY);
     let tenant: Tenant | null;
@@ -144,6 +153,13 @@ export class CodeCache {
     if (!unit) return null;
     const { name } = unit.identity();
     if (tenant.key >= 0) return { kind: 'method', name };
+    if (name === 'InlineCacheBuffer') {
+      // Up to Java 22, a call that has just been rebound goes through here until the next safepoint.
+      const jump = this.#context.machine.cacheStubJump(viewOf(this.#vm.memory.bytes(address, 16)));
+      return jump === null || this.#heapAt(address + jump)?.current(address + jump) === tenant
+        ? null
+        : this.#calleeAt(address + jump);
+    }
     if (name.includes('UncommonTrapBlob')) return { kind: 'uncommon-trap', name };
     const routine = unit.address === address ? null : exportedRoutineAt(this.#vm, address);
     return { kind: DISPATCH.test(name) ? 'dispatch' : 'stub', name: routine ?? name };

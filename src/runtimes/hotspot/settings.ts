@@ -25,7 +25,7 @@ export function readVersion({ memory, structs }: VmAccess): Version {
   const release = /^\d+(\.\d+)*/.exec(memory.stringAt(structs.place('Abstract_VM_Version::_s_vm_release')))?.[0];
   check(release, 'its version');
   // Up to Java 8, the VM had version numbers of its own, which look like those of today's Java.
-  if (structs.has('CodeCache::_heap')) return { release: `${release} (Java 8 or older)`, feature: 8 };
+  if (structs.has('CodeCache::_heap')) return { release: '8 or older', feature: 8 };
   return { release, feature: Number.parseInt(release, 10) };
 }
 

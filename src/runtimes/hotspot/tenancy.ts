@@ -13,7 +13,7 @@ export interface Tenant extends Span {
 }
 
 /** A census takes a few microseconds a block, so these pauses keep it to a small part of one core. */
-const PAUSE_PER_BLOCK = { calm: 80_000, churning: 4000 };
+const PAUSE_PER_BLOCK = { unsampled: 400_000, calm: 80_000, churning: 12_000 };
 /** After a silence this long, a method may have come and gone unseen. */
 const LONG_SILENCE = 40e6;
 /** How long a heap counts as churning after it freed a method. */
@@ -52,11 +52,13 @@ export class Tenancy {
     return this.#refreshedAt - this.#freedAt < CHURN;
   }
 
-  refresh(): void {
+  /** `sampled` says that the VM's code has had samples of late. */
+  refresh(sampled: boolean): void {
     const state = this.heap.state();
     const now = this.#clock();
-    const pause = this.#tenants.length * PAUSE_PER_BLOCK[this.churning ? 'churning' : 'calm'];
-    const due = now - this.#censusAt >= pause || now - this.#refreshedAt >= LONG_SILENCE;
+    const watchful = this.churning || now - this.#refreshedAt >= LONG_SILENCE;
+    const pace = !sampled ? 'unsampled' : watchful ? 'churning' : 'calm';
+    const due = now - this.#censusAt >= this.#tenants.length * PAUSE_PER_BLOCK[pace];
     this.#refreshedAt = now;
     this.#evicted = [];
     if (!due || Buffer.compare(state, this.#state) === 0) return;

@@ -5,7 +5,7 @@ const ROLES: [ThreadRole, RegExp][] = [
   ['compiler', /^(C[12] CompilerThre|JVMCI[ -]|Sweeper thread$)/],
   [
     'gc',
-    /^(GC Thread#|GC task thread|G1 |Shenandoah |StringDedup|StrDedup$|[ZX](Worker|Driver|Director|Stat$|Uncommitter|Unmapper))/,
+    /^((Par)?GC Thread#|GC task thread|G1 |Shenandoah |StringDedup|StrDedup$|[ZX](Worker|Driver|Director|Stat$|Uncommitter|Unmapper))/,
   ],
   [
     'runtime',
