@@ -16,12 +16,20 @@ const STARTS = [
 const START = new RegExp(STARTS.join('|'), 'g');
 const ENDS_ITSELF = /^\.{4}/;
 
-// … 0x00007f01: mov %eax,%ebx 0.13% 0x00007f03: …    ....[Hottest Regions]...... 44.35% …    ....# JMH 1.11.3
-const SEVERAL = /0x[0-9a-f?]{6}:(?: .*)? 0x[0-9a-f?]{6,16}: |\.{20}[^.]|[^ .] *\.{4}\[(?:Hot|Dis)|^ *# [A-Z].* # [A-Z]/;
+// … 0x00007f01: mov %eax,%ebx 0.13% 0x00007f03: …
+const TWO_ROWS = /: (?<=0x[0-9a-f?]{6,16}: ).*: (?<= 0x[0-9a-f?]{6,16}: )/;
+// ....[Hottest Regions]...... 44.35% …    ....# JMH 1.11.3
+const RULE_AND_MORE = /\.{20}[^.]|[^ .] *\.{4}\[(?:Hot|Dis)/;
+const TWO_HEADERS = /^ *# [A-Z].* # [A-Z]/;
 
 /** Whether a line is several whose breaks were lost. */
 export function isJoined(line: string): boolean {
-  return line.length > 2000 || SEVERAL.test(line);
+  return (
+    line.length > 2000 ||
+    TWO_ROWS.test(line) ||
+    (line.includes('....') && RULE_AND_MORE.test(line)) ||
+    TWO_HEADERS.test(line)
+  );
 }
 
 /** Puts the line breaks back. `events` tells how many columns there are, once the lines so far have said it. */

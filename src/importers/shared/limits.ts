@@ -7,7 +7,6 @@ export const MAX_LINE_LENGTH = 2 ** 24;
 export const MAX_ROW_LENGTH = 2 ** 13;
 export const MAX_ROWS = 4_000_000;
 export const MAX_EVENTS = 32;
-export const MAX_SCOPE_DEPTH = 1000;
 
 export function pastLimit(name: string, what: string): HotasmError {
   return new HotasmError('input', `${name} ${what}, which is past hotasm's limit. Open a part of it.`);

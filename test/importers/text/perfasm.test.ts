@@ -216,6 +216,11 @@ describe('other forms', () => {
     expect(rowsOf(profile)[1].shares).toEqual([{ ofTotal: 50, ofFunction: null }]);
   });
 
+  test('a few bare rows on one line', () => {
+    const [profile] = profilesIn(`${ROW} 1.00% 0x00007f0000001002: ret`);
+    expect(rowsOf(profile).map(totals)).toEqual([[50], [1]]);
+  });
+
   test('Distribution by Area', () => {
     const [profile] = profilesIn(
       `....[Distribution by Area]....\n 97.00%  <generated code>\n  3.00%  <native code in (libc-2.21.so)>\n${RULE}`,
