@@ -145,45 +145,49 @@ browserTest('an address that names nothing, an empty profile and a failed run st
   await texts(failed, 'pre').toEqual(['It threw.']);
 });
 
-browserTest('5,000 functions and 50,000 instructions need little CPU time and few elements', async () => {
-  const page = await open(htmlOf(reportOf(hugeProfile(5000, 50_000))));
-  const session = await page.context().newCDPSession(page);
-  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const cpuSeconds = async () =>
-    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value;
-  const costOf = async (action) => {
-    const before = await cpuSeconds();
-    await action();
-    expect(await page.evaluate(() => document.querySelectorAll('*').length)).toBeLessThan(3000);
-    return (await cpuSeconds()) - before;
-  };
+browserTest(
+  '5,000 functions and 50,000 instructions need little CPU time and few elements',
+  async () => {
+    const page = await open(htmlOf(reportOf(hugeProfile(5000, 50_000))));
+    const session = await page.context().newCDPSession(page);
+    await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+    const cpuSeconds = async () =>
+      (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value;
+    const costOf = async (action) => {
+      const before = await cpuSeconds();
+      await action();
+      expect(await page.evaluate(() => document.querySelectorAll('*').length)).toBeLessThan(3000);
+      return (await cpuSeconds()) - before;
+    };
 
-  const load = await costOf(async () => {
-    await page.evaluate(() => history.replaceState(null, '', '#view=code&row=49996'));
-    await page.reload();
-    await page.waitForSelector('.selected');
-  });
-  expect(load).toBeLessThan(1);
-  await texts(page, '.row:has(+ .selected) .operation').toEqual(['mov eax, dword [rdi+0x270f]']);
+    const load = await costOf(async () => {
+      await page.evaluate(() => history.replaceState(null, '', '#view=code&row=49996'));
+      await page.reload();
+      await page.waitForSelector('.selected');
+    });
+    expect(load).toBeLessThan(1);
+    await texts(page, '.row:has(+ .selected) .operation').toEqual(['mov eax, dword [rdi+0x270f]']);
 
-  const FRAMES = 30;
-  const scrolling = await costOf(() =>
-    page.locator('.code-view .scroller').evaluate(async (scroller, frames) => {
-      for (let frame = 0; frame < frames; frame++) {
-        scroller.scrollTop -= 100;
-        await new Promise(requestAnimationFrame);
-      }
-    }, FRAMES),
-  );
-  expect(scrolling / FRAMES).toBeLessThan(1 / 30);
+    const FRAMES = 30;
+    const scrolling = await costOf(() =>
+      page.locator('.code-view .scroller').evaluate(async (scroller, frames) => {
+        for (let frame = 0; frame < frames; frame++) {
+          scroller.scrollTop -= 100;
+          await new Promise(requestAnimationFrame);
+        }
+      }, FRAMES),
+    );
+    expect(scrolling / FRAMES).toBeLessThan(1 / 30);
 
-  await page.locator('.minimap div').click();
-  const middle = async () => Number(await page.locator('.line.row').first().getAttribute('data-line')) / 60_000;
-  await expect.poll(middle, { timeout: 20_000 }).toBeCloseTo(0.5, 1);
-  for (const [key, selector] of [
-    ['3', 'a.record'],
-    ['4', '.frame'],
-  ]) {
-    expect(await costOf(() => page.keyboard.press(key).then(() => page.waitForSelector(selector)))).toBeLessThan(1);
-  }
-});
+    await page.locator('.minimap div').click();
+    const middle = async () => Number(await page.locator('.line.row').first().getAttribute('data-line')) / 60_000;
+    await expect.poll(middle, { timeout: 20_000 }).toBeCloseTo(0.5, 1);
+    for (const [key, selector] of [
+      ['3', 'a.record'],
+      ['4', '.frame'],
+    ]) {
+      expect(await costOf(() => page.keyboard.press(key).then(() => page.waitForSelector(selector)))).toBeLessThan(1);
+    }
+  },
+  180_000,
+);

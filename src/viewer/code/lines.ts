@@ -1,6 +1,7 @@
-import type { Span } from '../../analysis/regions.ts';
 import type { Run } from '../../view/folding.ts';
 import type { CodeRow } from '../../view/page/types.ts';
+
+export type Span = Pick<Run, 'first' | 'last'>;
 
 export const LINE_HEIGHT = 20;
 

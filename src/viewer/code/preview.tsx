@@ -1,9 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Span } from '../../analysis/regions.ts';
 import type { CodeRow } from '../../view/page/types.ts';
 import { Card } from '../parts/text.tsx';
 import { hrefOf, type Place } from '../route.ts';
-import { type CodeLines, codeLinesOf, hottestRow, LINE_HEIGHT } from './lines.ts';
+import { type CodeLines, codeLinesOf, hottestRow, LINE_HEIGHT, type Span } from './lines.ts';
 import { Lines, type Painter } from './lines-view.tsx';
 
 interface PreviewProps {

@@ -31,7 +31,7 @@ export function Findings(props: FindingsProps): VNode | null {
     <Card title="Findings" aside={more}>
       {shown.map((finding, index) => (
         <a key={index} class="finding" href={hrefOfFinding(props, finding)}>
-          <b>{finding.share}</b>
+          <b class={finding.share.startsWith('-') ? 's-loop' : 's-hot'}>{finding.share}</b>
           <span class="clip">
             <span class="chip kind">{finding.kind}</span> <code>{finding.place}</code>
           </span>

@@ -56,7 +56,7 @@ export function Notes({ notes }: { notes: readonly string[] }): VNode | null {
     <Card title="Notes">
       {notes.map((note) => (
         <p key={note} class="prose">
-          {note}
+          {note.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
         </p>
       ))}
     </Card>
