@@ -17,7 +17,7 @@ const SYMBOLS = [
   'stub<3> GenerateResolveStub<GenerateResolveStub>',
 ];
 const ADDRESSES = SYMBOLS.map((_, index) => 0x1000 * (index + 1));
-const entries = [0x40, 0x48, 0x50].map((offset) => [offset, 1, offset - 0x30, '/app/out/main.js']);
+const entries = [0x40, 0x48, 0x50].map((offset) => [offset, 1, offset - 0x2c, '/app/out/main.js']);
 const dump = Buffer.concat([
   header(),
   ...SYMBOLS.flatMap((symbol, index) => [lines(ADDRESSES[index], entries), load(index, ADDRESSES[index], 24, symbol)]),

@@ -25,6 +25,12 @@ test('a resolve stub reaches past the size that the runtime announces', () => {
   expect([unit.identity().name, unit.body()]).toEqual(['interface resolve stub', null]);
 });
 
+test('a helper announced at the address of its writable view names nothing there', () => {
+  const dump = Buffer.concat([header(), load(1, 0x9000, 15, 'stub CreateHelper<DynamicHelper>')]);
+  const nameIn = (program) => sourceOf(dotnet, dump, { program }).find(0x9000, 2)?.unit.identity().name;
+  expect([nameIn('/memfd:doublemapper'), nameIn('/x/libcoreclr.so')]).toEqual([undefined, 'ReadyToRun helper stub']);
+});
+
 test('a dump that the runtime gave up after two records gets the remedy', () => {
   const dump = Buffer.concat([header(), load(1, 0x1000, 24, 'stub A<B>'), load(2, 0x2000, 24, 'stub A<B>')]);
   const { notes } = sourceOf(dotnet, dump, { program: '/x/libcoreclr.so' }).facts();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { functionExtents } from '../../src/runtimes/v8/function-extents.ts';
+import { functionExtents, innermostAround } from '../../src/runtimes/v8/function-extents.ts';
 import { v8 } from '../../src/runtimes/v8/index.ts';
 import { v8Identity } from '../../src/runtimes/v8/names.ts';
 import { header, lines, load, sourceOf } from './jitdumps.ts';
@@ -31,7 +31,7 @@ test.each([
   ['x = a ? f(b) : c; { HERE }', null],
 ])('in %j the function around HERE is %j', (text, name) => {
   const at = text.indexOf('HERE');
-  expect(functionExtents(text, true).find(({ start, end }) => at >= start && at < end)?.name ?? null).toBe(name);
+  expect(innermostAround(functionExtents(text, true), at)?.name ?? null).toBe(name);
 });
 
 const files = {
@@ -64,6 +64,15 @@ test('lines whose file name is freed memory go to the script that fits them', ()
   expect(chainsOf('*', entries)).toEqual([
     [0, 'outer /p/a.js:2'],
     [8, 'inner /p/b.js:6', 'outer /p/a.js:null'],
+  ]);
+});
+
+test('inlined lines that bear the wrong file name go to the compiled function that they fit', () => {
+  const misnamed = [...entries, [0x50, 40, 3]].map(([offset, line, column]) => [offset, line, column, '/p/a.js']);
+  expect(chainsOf('*', misnamed)).toEqual([
+    [0, 'outer /p/a.js:2'],
+    [8, 'inner /p/b.js:6', 'outer /p/a.js:null'],
+    [16, '(inlined) null:null', 'outer /p/a.js:null'],
   ]);
 });
 

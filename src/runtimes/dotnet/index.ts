@@ -5,6 +5,7 @@ import { whyNoDump } from '../shared/advice.ts';
 import { AnnouncedCode } from '../shared/announced-code.ts';
 import type { Load } from '../shared/dump-reader.ts';
 import { processVariable, removeFile } from '../shared/files.ts';
+import { DynamicHelpers } from './dynamic-helpers.ts';
 import { Helpers } from './helpers.ts';
 import { dotnetEnvironment, dumpIsUnwanted, removeDeadEndpoints, START_ADVICE } from './launch.ts';
 import { dotnetIdentity } from './names.ts';
@@ -36,6 +37,7 @@ class DotnetCode implements CodeSource {
   readonly #process: ProcessContext;
   readonly #announced: AnnouncedCode;
   readonly #silentStubs: SilentStubs;
+  readonly #dynamicHelpers: DynamicHelpers;
   readonly #helpers: Helpers;
   readonly #precodes: Precodes;
 
@@ -43,13 +45,17 @@ class DotnetCode implements CodeSource {
     this.#process = process;
     this.#announced = new AnnouncedCode(process, {
       identity: dotnetIdentity,
-      onLoad: correctSize,
+      onLoad: (load, bytes, symbolAt) => {
+        correctSize(load, bytes, symbolAt);
+        this.#dynamicHelpers.intercept(load, bytes, symbolAt);
+      },
       writes: 'at once',
       prompt: true,
       fewestLoads: FEWEST_LOADS,
       mapFolder: process.memory && processVariable(process.pid, 'DOTNET_PerfMapJitDumpPath'),
     });
     this.#silentStubs = new SilentStubs(process);
+    this.#dynamicHelpers = new DynamicHelpers(process);
     this.#helpers = new Helpers(process);
     this.#precodes = new Precodes(process, (address) => this.find(address, Number.MAX_VALUE));
   }
@@ -59,7 +65,12 @@ class DotnetCode implements CodeSource {
   }
 
   find(address: Address, time: Time): Located | null {
-    return this.#announced.find(address, time) ?? this.#silentStubs.find(address) ?? this.#helpers.find(address);
+    return (
+      this.#announced.find(address, time) ??
+      this.#silentStubs.find(address) ??
+      this.#dynamicHelpers.find(address) ??
+      this.#helpers.find(address)
+    );
   }
 
   nameOfStub(address: Address): string | null {

@@ -28,6 +28,7 @@ const STUBS = new Map([
   ['FixupPrecode', 'precode stub'],
   ['StubPrecode', 'precode stub'],
   ['CallCountingStub', 'call counting stub'],
+  ['DynamicHelper', 'ReadyToRun helper stub'],
   ['JIT_CopiedWriteBarriers', 'JIT_WriteBarrier'],
 ]);
 

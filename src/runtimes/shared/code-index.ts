@@ -1,4 +1,5 @@
 import type { Address, Time } from '../../model/address.ts';
+import { countUpTo } from './sorted.ts';
 
 /** From `time` on, `value` lies at [start, end). A null value says that whatever was there has left. */
 interface Placement<T> {
@@ -124,13 +125,7 @@ export class CodeIndex<T> {
 }
 
 function firstAfter<T>(cell: readonly Placement<T>[], time: Time): number {
-  let [low, high] = [0, cell.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (cell[middle]!.time <= time) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countUpTo(cell, time, (placement) => placement.time);
 }
 
 function nearestCovering<T>(

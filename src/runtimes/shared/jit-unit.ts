@@ -38,7 +38,8 @@ export class JitUnit implements CodeUnit {
     this.size = size;
     this.symbol = symbol;
     this.lines = lines;
-    this.#bytes = bytes;
+    // .NET announces some stubs before it has written them.
+    this.#bytes = bytes?.some((byte) => byte !== 0) ? bytes : null;
     this.#dialect = dialect;
     this.#memory = memory;
   }

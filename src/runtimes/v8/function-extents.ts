@@ -1,5 +1,6 @@
 // V8 gives the source position of inlined code, but not the function that it came from. Tokens are enough to find that.
 import jsTokens from 'js-tokens';
+import { countUpTo } from '../shared/sorted.ts';
 
 /** Offsets into the text. `start` is where V8 places the function: at its parameters. */
 export interface Extent {
@@ -7,6 +8,7 @@ export interface Extent {
   name: string;
   start: number;
   end: number;
+  parent?: Extent;
 }
 
 interface Head {
@@ -26,7 +28,7 @@ const IGNORED = /Comment|WhiteSpace/;
 const WORD = /^[#\p{ID_Start}$_]/u;
 const CONTINUES_EXPRESSION = /^(in|instanceof|as|satisfies)$/;
 
-/** The functions of a script, each before those that enclose it. With `typed`, a return type may precede a body. */
+/** The functions of a script, by their start. With `typed`, a return type may precede a body. */
 export function functionExtents(text: string, typed: boolean): Extent[] {
   const extents: Extent[] = [];
   const levels: Level[] = [];
@@ -48,7 +50,8 @@ export function functionExtents(text: string, typed: boolean): Extent[] {
     const previous = recent[0]!;
     const startsStatement =
       newLine && WORD.test(value) && !CONTINUES_EXPRESSION.test(value) && /[\w)\]}'"`]$/.test(previous);
-    if (startsStatement || /^[,;)\]}]$/.test(value)) while (levels.at(-1)?.opener === '=>') close(at);
+    if (startsStatement || /^[,;)\]}]$/.test(value))
+      while (levels.at(-1)?.opener === '=>') close(previousAt + previous.length);
     const head = pending;
     inReturnType = head !== null && typed && (inReturnType ? !/^(;|\{|=>)$/.test(value) : value === ':');
     if (inReturnType) return;
@@ -78,7 +81,20 @@ export function functionExtents(text: string, typed: boolean): Extent[] {
     at += value.length;
   }
   while (levels.length > 0) close(at);
+  extents.sort((a, b) => a.start - b.start);
+  for (const [index, extent] of extents.entries()) extent.parent = enclosing(extents[index - 1], extent.start);
   return extents;
+}
+
+export function innermostAround(extents: readonly Extent[], offset: number): Extent | undefined {
+  return enclosing(extents[countUpTo(extents, offset, ({ start }) => start) - 1], offset);
+}
+
+/** The end counts as inside, since V8 places an arrow function's return there. */
+function enclosing(innermost: Extent | undefined, offset: number): Extent | undefined {
+  let extent = innermost;
+  while (extent && extent.end < offset) extent = extent.parent;
+  return extent;
 }
 
 /** `before` holds the tokens before a parameter list, latest first. */

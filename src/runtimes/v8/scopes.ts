@@ -1,8 +1,9 @@
-import { type LineEntry, parseLines } from '../../formats/jitdump.ts';
+import { parseLines } from '../../formats/jitdump.ts';
 import type { Scope, ScopeRange } from '../../model/instruction.ts';
 import type { Identity } from '../../model/profile.ts';
 import type { JitUnit } from '../shared/jit-unit.ts';
 import { lineRanges, scopeAt } from '../shared/line-ranges.ts';
+import { LineOwners, type Place } from './line-owners.ts';
 import { functionName, type Position, parseJavaScriptSymbol, scriptPath, v8Identity } from './names.ts';
 import type { Script } from './script.ts';
 import type { Scripts } from './scripts.ts';
@@ -20,8 +21,7 @@ export function mappedIdentity(symbol: string, scripts: Scripts): Identity | nul
 }
 
 function nameIn(script: Script | null, name: string, position: Position): string {
-  const isTopLevel = position.line === 1 && position.column === 1;
-  return functionName(name, (!name && !isTopLevel && script?.originOf(position)) || position);
+  return functionName(name, (!name && !isTopLevel(position) && script?.originOf(position)) || position);
 }
 
 /** The source lines of optimized code. For Sparkplug's, V8 writes offsets into the bytecode, which would mislead. */
@@ -29,48 +29,42 @@ export function scopesOf(unit: JitUnit, scripts: Scripts): ScopeRange[] {
   const own = parseJavaScriptSymbol(unit.symbol)?.position;
   const { name, optimized } = unit.identity();
   if (!own || !unit.lines || !optimized) return [];
-  const entries = parseLines(unit.lines, unit.size + LINE_BIAS);
-  const candidates = new Map(entries.map((entry) => [entry, scripts.namesLike(entry.file)]));
-  const at = ({ line, column }: LineEntry, script: string): Position => ({ script, line, column });
-  const ownEntries = entries.filter((entry) => candidates.get(entry)!.join() === own.script);
-  const ownScript = scripts.find(
-    own.script,
-    (script) => script.hasFunctionAt(own) && ownEntries.every((entry) => script.holds(at(entry, own.script))),
+  const places = new Map<string, Place>();
+  const entries = parseLines(unit.lines, unit.size + LINE_BIAS).map((entry) => {
+    const { line, column, file, offset } = entry;
+    const key = `${line}:${column} ${file.toString('latin1')}`;
+    if (!places.has(key)) places.set(key, { line, column, names: scripts.namesLike(file) });
+    return { ...entry, offset: offset - LINE_BIAS, place: places.get(key)! };
+  });
+  const named = [...places.values()].filter(({ names }) => names.includes(own.script));
+  // Any text has a top level, so for that it is the places that must fit.
+  const mostlyFits = (script: Script): boolean =>
+    2 * named.filter((place) => script.hasTokenAt(place)).length > named.length;
+  const ownScript = scripts.find(own.script, (script) =>
+    isTopLevel(own) ? mostlyFits(script) : script.hasFunctionAt(own),
   );
   // Lines that belong to other text than the file's would point the reader at the wrong code.
   if (!ownScript && scripts.isReadable(own.script)) return [];
-  const ownFile = ownScript?.originOf(own)?.script ?? (scriptPath(own.script) || null);
-  const ownStart = ownScript?.functionAround(own)?.position;
 
-  const scopesAt = (position: Position): { scopes: Scope[]; inlined: boolean } | null => {
-    const inOwnScript = position.script === own.script;
-    const script = inOwnScript ? ownScript : scripts.find(position.script, (each) => each.holds(position));
-    if (script ? !script.holds(position) : scripts.isReadable(position.script)) return null;
+  const owners = new LineOwners(scripts, own, ownScript, [...places.values()]);
+  const caller = scopeAt(name, ownScript?.originOf(own)?.script ?? (scriptPath(own.script) || null), null);
+  const scopesAt = (place: Place): Scope[] => {
+    const owner = owners.of(place);
+    if (!owner) return [scopeAt(UNKNOWN_FUNCTION, null, null), caller];
+    const { position, script, inlined } = owner;
     const origin = script
       ? script.originOf(position)
       : { ...position, script: scriptPath(position.script), text: null };
-    if (!origin) return null;
-    const around = script?.functionAround(position);
-    const isOwn = !around || (around.position.line === ownStart?.line && around.position.column === ownStart.column);
-    const inlined = !inOwnScript || !isOwn;
-    const method = !inlined ? name : around ? nameIn(script, around.name, around.position) : UNKNOWN_FUNCTION;
+    if (!origin) return [];
+    const isOwn = !inlined && position.script === own.script;
+    const method = isOwn ? name : inlined ? nameIn(script, inlined.name, inlined.position) : UNKNOWN_FUNCTION;
     const scope = scopeAt(method, origin.script || null, origin.line, origin.text);
-    return { scopes: inlined ? [scope, scopeAt(name, ownFile, null)] : [scope], inlined };
+    return isOwn ? [scope] : [scope, caller];
   };
+  const scopes = new Map([...places.values()].map((place) => [place, scopesAt(place)]));
+  return lineRanges(entries, unit.size, ({ place }) => scopes.get(place)!);
+}
 
-  const known = new Map<string, Scope[]>();
-  const unbiased = entries.map((entry) => ({
-    ...entry,
-    offset: entry.offset - LINE_BIAS,
-    names: candidates.get(entry)!,
-  }));
-  return lineRanges(unbiased, unit.size, (entry) => {
-    const key = `${entry.line}:${entry.column} ${entry.names}`;
-    if (!known.has(key)) {
-      const readings = entry.names.flatMap((script) => scopesAt(at(entry, script)) ?? []);
-      const reading = readings.length === 1 ? readings[0] : readings.find(({ inlined }) => !inlined);
-      known.set(key, reading?.scopes ?? []);
-    }
-    return known.get(key)!;
-  });
+function isTopLevel({ line, column }: Position): boolean {
+  return line === 1 && column === 1;
 }

@@ -1,6 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { AnyMap, originalPositionFor, sourceContentFor, type TraceMap } from '@jridgewell/trace-mapping';
-import { type Extent, functionExtents } from './function-extents.ts';
+import { countUpTo } from '../shared/sorted.ts';
+import { type Extent, functionExtents, innermostAround } from './function-extents.ts';
 import { type Position, scriptPath } from './names.ts';
 
 /** A place in the file that the user wrote. */
@@ -17,6 +18,15 @@ const MAP_COMMENT = /^\/\/[#@] sourceMappingURL=(\S+)/;
 const DATA_URL = /^data:[^,]*;base64,/;
 /** What V8 points at when it gives a function's position. */
 const FUNCTION_START = /\(|(async|class|static)\b|[\p{ID_Continue}$]+\s*=>/uy;
+
+/** Two characters with no such place between them: inside a word, or before a space that ends no statement. */
+const BETWEEN_TOKENS = /^([\w$]{2}|[^;] |\s\s)$/;
+
+export interface SourceFunction {
+  name: string;
+  position: Position;
+  lastLine: number;
+}
 
 /** The text of a script as V8 ran it, with its source map. */
 export class Script {
@@ -42,20 +52,25 @@ export class Script {
     return offset === 0 || (offset !== null && FUNCTION_START.test(this.#text));
   }
 
-  holds(position: Position): boolean {
-    return this.#offsetOf(position) !== null;
+  /** V8 places an operation at the start of a token, or at the end of a statement. */
+  hasTokenAt(place: Pick<Position, 'line' | 'column'>): boolean {
+    const offset = this.#offsetOf(place);
+    return offset !== null && !BETWEEN_TOKENS.test(this.#text.slice(Math.max(offset - 1, 0), offset + 1).padStart(2));
   }
 
   /** The innermost function around a position. Null at the top level, and where the script is too long to say. */
-  functionAround(position: Position): { name: string; position: Position } | null {
-    const offset = this.#offsetOf(position) ?? -1;
+  functionAround(position: Position): SourceFunction | null {
     const scannable = this.#text.length <= MAX_SCANNED_LENGTH;
     this.#extents ??= scannable ? functionExtents(this.#text, /\.[cm]?tsx?$/.test(this.#path)) : [];
-    const extent = this.#extents.find(({ start, end }) => offset >= start && offset < end);
+    const extent = innermostAround(this.#extents, this.#offsetOf(position) ?? -1);
     if (!extent) return null;
-    const line = this.#lineStarts.findLastIndex((start) => start <= extent.start);
-    const column = extent.start - this.#lineStarts[line]! + 1;
-    return { name: extent.name, position: { script: position.script, line: line + 1, column } };
+    const line = this.#lineOf(extent.start);
+    const column = extent.start - this.#lineStarts[line - 1]! + 1;
+    return {
+      name: extent.name,
+      position: { script: position.script, line, column },
+      lastLine: this.#lineOf(extent.end),
+    };
   }
 
   /** Null for code that a compiler added. */
@@ -72,7 +87,11 @@ export class Script {
     return { script: scriptPath(source), line, column: column + 1, text };
   }
 
-  #offsetOf({ line, column }: Position): number | null {
+  #lineOf(offset: number): number {
+    return countUpTo(this.#lineStarts, offset, (start) => start);
+  }
+
+  #offsetOf({ line, column }: Pick<Position, 'line' | 'column'>): number | null {
     const start = this.#lineStarts[line - 1];
     const next = this.#lineStarts[line] ?? this.#text.length + 1;
     return start !== undefined && column >= 1 && start + column <= next ? start + column - 1 : null;

@@ -8,12 +8,21 @@ const OVERWRITTEN = 16;
 /** The last name of a record is followed by padding. */
 const MAX_TAIL = 9;
 const INTACT_NAME = /^(\/|[a-z]+:)[^\p{C}\ufffd]{8,}(?=\0+$)/u;
+/** V8 inlines only short functions. */
+const BAND_LINES = 50;
+/** Among more scripts than this, several would fit any place. */
+const MAX_CANDIDATES = 100;
+
+const keyOf = ({ script, line, column }: Position): string => `${line}:${column} ${script}`;
 
 /** The scripts of one process. */
 export class Scripts {
   readonly #process: ProcessContext;
   /** By the length of the name, in bytes. */
   readonly #names = new Map<number, Map<string, Buffer>>();
+  /** Where each function that has been compiled starts. */
+  readonly #functions = new Set<string>();
+  readonly #scriptsByBand = new Map<number, Set<string>>();
   readonly #onDisk = new Map<string, Script | null>();
   readonly #compiled = new Map<string, Script | null>();
   readonly #tsx = new TsxCache();
@@ -23,11 +32,27 @@ export class Scripts {
   }
 
   noteSymbol(symbol: string): void {
-    const name = parseJavaScriptSymbol(symbol)?.position.script;
-    if (!name) return;
+    const position = parseJavaScriptSymbol(symbol)?.position;
+    if (!position?.script) return;
+    const name = position.script;
+    this.#functions.add(keyOf(position));
+    const band = Math.floor(position.line / BAND_LINES);
+    if (!name.startsWith('node:'))
+      this.#scriptsByBand.set(band, (this.#scriptsByBand.get(band) ?? new Set()).add(name));
     const length = Buffer.byteLength(name);
     const names = this.#names.get(length) ?? new Map();
     if (!names.has(name)) this.#names.set(length, names.set(name, Buffer.from(name)));
+  }
+
+  isCompiled(start: Position): boolean {
+    return this.#functions.has(keyOf(start));
+  }
+
+  /** The scripts in which a compiled function starts shortly before this line. */
+  compiledNear(line: number): string[] {
+    const band = Math.floor(line / BAND_LINES);
+    const names = new Set([band - 1, band].flatMap((each) => [...(this.#scriptsByBand.get(each) ?? [])]));
+    return names.size > MAX_CANDIDATES ? [] : [...names];
   }
 
   /**

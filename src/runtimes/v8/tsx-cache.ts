@@ -5,6 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { attempt, filesMatching } from '../shared/files.ts';
 
+/** Which one depends on its version. */
+const FOLDERS = ['tsx-cache', 'tsx'];
 const ENTRY = /^\d+-[0-9a-f]+$/;
 const COMPILED = /\.([cm]?ts|[jt]sx|m?js)$/;
 const MAX_ENTRY_SIZE = 16 * 2 ** 20;
@@ -22,7 +24,8 @@ export class TsxCache {
   compilationsOf(path: string): Compilation[] {
     const changed = COMPILED.test(path) ? attempt(() => statSync(path).mtimeMs) : null;
     if (changed === null) return [];
-    return filesMatching(join(tmpdir(), `tsx-${process.geteuid?.()}`), ENTRY).flatMap((file) => {
+    const files = FOLDERS.flatMap((name) => filesMatching(join(tmpdir(), `${name}-${process.geteuid?.()}`), ENTRY));
+    return files.flatMap((file) => {
       if (this.#sources.has(file) && this.#sources.get(file) !== path) return [];
       const status = attempt(() => statSync(file));
       if (!status?.isFile() || status.mtimeMs < changed || status.size > MAX_ENTRY_SIZE) return [];

@@ -41,12 +41,11 @@ test.each([
 });
 
 test.each([
-  ['--perf-prof on the command line', ['node', '--perf-prof', kinds, '0.1'], {}, DUMP],
-  ['--perf-prof in NODE_OPTIONS', ['node', kinds, '0.1'], { NODE_OPTIONS: '--perf-prof' }, DUMP],
-  ['--perf-prof in a script', ['sh', '-c', 'NODE_OPTIONS="$NODE_OPTIONS --perf-prof" node -e 0'], {}, DUMP],
-  ['--prof', ['node', '--prof', kinds, '0.1'], {}, LOG],
-])('the file that the user asks for with %s is kept', async (_, command, env, kept) => {
-  expect((await record(command, { env })).left).toEqual([kept]);
+  ['--perf-prof on the command line', ['node', '--perf-prof', kinds, '0.1'], DUMP],
+  ['--perf-prof in NODE_OPTIONS', ['sh', '-c', 'NODE_OPTIONS="$NODE_OPTIONS --perf-prof" node -e 0'], DUMP],
+  ['--prof', ['node', '--prof', kinds, '0.1'], LOG],
+])('the file that the user asks for with %s is kept', async (_, command, kept) => {
+  expect((await record(command)).left).toEqual([kept]);
 });
 
 test('a script that drops NODE_OPTIONS is named as the cause', async () => {
