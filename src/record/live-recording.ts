@@ -1,5 +1,5 @@
 import { mkdtempSync, rmSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { ProcessMemory } from '../linux/process-memory.ts';
@@ -18,6 +18,7 @@ import type { Sampler } from './sampler.ts';
 import type { Exit, ProfileRequest, Recorded, Recording, RecordingOptions, Target } from './types.ts';
 
 const POLL_MILLISECONDS = 20;
+const WORK_AHEAD_NANOSECONDS = 10e6;
 
 function makePrivateFolder(): string {
   try {
@@ -50,6 +51,8 @@ export class LiveRecording implements Recording {
   readonly #symbolizer: Symbolizer;
   readonly #folder: string;
   #timer: NodeJS.Timeout | undefined;
+  /** Not beside a benchmark, whose timing it would disturb, nor beside a process that is not ours to slow. */
+  readonly #worksAhead: boolean;
   #running = true;
   #failure: unknown = null;
 
@@ -63,14 +66,20 @@ export class LiveRecording implements Recording {
     const folder = makePrivateFolder();
     try {
       const sampling = await startSampling(symbolizer, options, targetStarter(options, folder));
-      return new LiveRecording(sampling, symbolizer, folder, typeof options.target === 'number');
+      return new LiveRecording(sampling, symbolizer, folder, options);
     } catch (error) {
       rmSync(folder, { recursive: true, force: true });
       throw error;
     }
   }
 
-  private constructor({ target, sampler }: Sampling, symbolizer: Symbolizer, folder: string, attached: boolean) {
+  private constructor(
+    { target, sampler }: Sampling,
+    symbolizer: Symbolizer,
+    folder: string,
+    options: RecordingOptions,
+  ) {
+    const attached = typeof options.target === 'number';
     const launchedAt = now();
     this.pid = target.pid;
     this.stdout = target.stdout;
@@ -82,6 +91,7 @@ export class LiveRecording implements Recording {
     this.#sampler = sampler;
     this.#symbolizer = symbolizer;
     this.#folder = folder;
+    this.#worksAhead = options.sampling && !attached && availableParallelism() > 1;
     this.#poll();
     // A running JVM's code can be vouched for only from the first look at it.
     this.startedAt = attached ? now() : launchedAt;
@@ -139,7 +149,9 @@ export class LiveRecording implements Recording {
   #poll(): void {
     clearTimeout(this.#timer);
     try {
-      this.#symbolizer.settle(this.#sampler.drain());
+      const time = this.#sampler.drain();
+      this.#symbolizer.settle(time);
+      if (this.#worksAhead) this.#symbolizer.workAhead(time + WORK_AHEAD_NANOSECONDS);
     } catch (error) {
       // Thrown from a timer it would end this process, and leave the program and its files behind.
       this.#failure = error;

@@ -42,12 +42,18 @@ const FEW_SAMPLES = 100;
 /** Node runs a longer timer at once. */
 const LONGEST_TIMER = 2 ** 31 - 1;
 
+const SCRIPT = /^[^-].*\.([cm]?[jt]s|dll|jar|java|csproj|py|rb|lua|sh)$/;
+const MAIN_CLASS = /^([a-z]\w*\.)*[A-Z]\w*$/;
+const NAMES_A_LIBRARY = /^(-cp|-classpath|--class-path|-r|--require|--import)$/;
+
 /** `node server.js`. Other arguments are left out, since they can hold secrets and a profile is passed on. */
 function nameOf([program = '', ...rest]: readonly string[]): string {
-  const script = rest.find((argument) => /^[^-].*\.([cm]?[jt]s|dll|jar|java|csproj|py|rb|lua|sh)$/.test(argument));
-  const mainClass =
-    /^java/.test(basename(program)) && rest.find((argument) => /^([a-z]\w*\.)*[A-Z]\w*$/.test(argument));
-  return [program, mainClass || script].flatMap((part) => (part ? basename(part) : [])).join(' ');
+  const isJava = /^java/.test(basename(program));
+  const subject = rest.find(
+    (word, index) =>
+      !NAMES_A_LIBRARY.test(rest[index - 1] ?? '') && (SCRIPT.test(word) || (isJava && MAIN_CLASS.test(word))),
+  );
+  return [program, subject].flatMap((part) => (part ? basename(part) : [])).join(' ');
 }
 
 function notesOn({ events: [event] }: Profile, { delay = 0 }: RecordOptions, seconds: number): string[] {

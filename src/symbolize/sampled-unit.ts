@@ -19,7 +19,7 @@ export class SampledUnit {
   readonly keepsFramePointer: boolean;
   /** The process in which it was first seen. */
   readonly image: ProcessImage;
-  #samples = 0;
+  samples = 0;
   #nextInspection = 1;
   #lastSampled: Time = 0;
   #inspected: InspectedCode | null | undefined;
@@ -37,12 +37,17 @@ export class SampledUnit {
    * when its callee first runs, so generated code is inspected at once and then ever more rarely.
    */
   sampled(count: number, time: Time, decoder: Decoder | null): void {
-    if (this.#samples === 0 && this.image.memory) this.code.retain?.();
-    this.#samples += count;
+    if (this.samples === 0 && this.image.memory) this.code.retain?.();
+    this.samples += count;
     this.#lastSampled = time;
-    if (!decoder || this.#samples < this.#nextInspection) return;
-    this.#nextInspection = 4 * this.#samples;
+    if (!decoder || this.samples < this.#nextInspection) return;
+    this.#nextInspection = 4 * this.samples;
     if (this.image.memory && !this.code.space) this.inspect(decoder, []);
+  }
+
+  prepare(decoder: Decoder): void {
+    this.code.identity();
+    if (!this.#open) this.inspect(decoder, []);
   }
 
   /** Its bytes, with no reference followed yet. */

@@ -1,5 +1,5 @@
 import { type Decoder, loadDecoder } from '../isa/index.ts';
-import type { Time } from '../model/address.ts';
+import { now, type Time } from '../model/address.ts';
 import type { Runtime } from '../model/code.ts';
 import type { EventSink, Mapping } from '../model/events.ts';
 import type { Profile } from '../model/profile.ts';
@@ -11,12 +11,14 @@ import { PendingSamples, UNNAMED } from './pending-samples.ts';
 import type { ClosableMemory, ProcessImage } from './process-image.ts';
 import { ProcessTable } from './process-table.ts';
 import { NO_PARENT } from './raw-stacks.ts';
+import type { SampledUnit } from './sampled-unit.ts';
 import { SourceFiles } from './source-files.ts';
 import { StackNamer } from './stack-namer.ts';
 import { Tally } from './tally.ts';
 import { DROPPED, UNDECIDED, Windows } from './windows.ts';
 
 const EARLY_PASSES = 8;
+const SLICE_NS = 15e6;
 
 export interface SymbolizerOptions {
   arch: string | null;
@@ -42,9 +44,12 @@ export class Symbolizer implements EventSink {
   samples = 0;
   readonly #counted: Counted;
   readonly #pending = new PendingSamples();
+  readonly #unprepared: SampledUnit[] = [];
   readonly #tallies = new Map<number, Tally>();
   /** A runtime's code must be read before it vanishes, so samples in native code wait. */
   #urgent = false;
+  /** What has waited is done a slice at a time, so that such a runtime is never left unread for long. */
+  #urgentFrom: Time | null = null;
   /** The kernel's symbols are slow to read, and wait until it shows whether the program is such a runtime. */
   #earlyPasses: number;
   #sweptUntil: Time = Number.NEGATIVE_INFINITY;
@@ -126,6 +131,14 @@ export class Symbolizer implements EventSink {
     this.#countSamples(time, time);
   }
 
+  /** Does, until `deadline`, work that the report and the saved profile would otherwise wait for after the run. */
+  workAhead(deadline: Time): void {
+    const { decoder } = this.#counted;
+    while (decoder && !this.#urgent && this.#unprepared.length > 0 && now() < deadline) {
+      this.#unprepared.pop()!.prepare(decoder);
+    }
+  }
+
   /** Counts all that still waits, and lets go of the processes' files. `time` is when the recording ended. */
   finish(time: Time): void {
     this.#applyChanges(Number.POSITIVE_INFINITY);
@@ -155,11 +168,11 @@ export class Symbolizer implements EventSink {
     for (const change of due) change.apply();
   }
 
-  #countSamples(until: Time, now: Time): void {
-    for (const image of this.processes.openImages) image.refresh(now);
-    this.#urgent = this.processes.openImages.some(
-      (image) => !image.ended && image.sources.some(({ urgent }) => urgent),
-    );
+  #countSamples(until: Time, time: Time): void {
+    for (const image of this.processes.openImages) image.refresh(time);
+    const sources = this.processes.openImages.flatMap((image) => (image.ended ? [] : image.sources));
+    this.#urgent = sources.some(({ urgent }) => urgent);
+    this.#urgentFrom = sources.some(({ urgent }) => urgent !== undefined) ? now() + SLICE_NS : null;
     this.#counted.namer.beginPass(this.#pending.rawStacks);
     this.#pending.sweep(until, (row) => this.#pending.lastTimes[row]! <= until && this.#count(row));
     this.#sweptUntil = until;
@@ -188,8 +201,10 @@ export class Symbolizer implements EventSink {
     const last = pending.lastTimes[row]!;
     const image = this.processes.imageAt(pid, first);
     if (last > image.namedUntil) return false;
+    this.#urgent ||= this.#urgentFrom !== null && now() > this.#urgentFrom;
     if ((this.#urgent || this.#earlyPasses > 0) && this.#canWait(row, image)) return false;
     namer.name(pending.rawStacks, pending.stacks[row]!, pending.addresses[row]!, image, first, last);
+    if (namer.leaf.samples === 0) this.#unprepared.push(namer.leaf);
     namer.leaf.sampled(pending.counts[row]!, last, this.#urgent ? null : decoder);
     pending.stacks[row] = namer.stack;
     pending.locations[row] = namer.location;
