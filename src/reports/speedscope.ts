@@ -1,5 +1,6 @@
 import type { Report } from '../model/profile.ts';
 import type { ReportOptions } from '../model/report-options.ts';
+import { printableJson } from '../view/printable.ts';
 import { treesOf } from './stacks/index.ts';
 import { pathTo, weightedNodes } from './stacks/tree.ts';
 
@@ -27,5 +28,12 @@ export function render(report: Report, options: ReportOptions): string {
     });
   });
   const name = report.profiles[0]?.name;
-  return `${JSON.stringify({ $schema: SCHEMA, exporter: 'hotasm', name, activeProfileIndex: 0, shared: { frames }, profiles })}\n`;
+  return printableJson({
+    $schema: SCHEMA,
+    exporter: 'hotasm',
+    name,
+    activeProfileIndex: 0,
+    shared: { frames },
+    profiles,
+  });
 }
