@@ -46,8 +46,9 @@ export class CodeCache {
   readonly #heaps: Tenancy[] = [];
   readonly #methods = new WeakMap<Tenant, CodeUnit>();
   readonly #stubs = new WeakMap<Tenant, StubBlob>();
-  /** Since the last sample in generated code. */
-  #idlePolls = IDLE_POLLS;
+  #poll = 0;
+  /** The last poll that had a sample in generated code. */
+  #sampledIn = -IDLE_POLLS;
 
   constructor(vm: VmAccess, context: CacheContext) {
     const { flags, machine } = context;
@@ -61,6 +62,7 @@ export class CodeCache {
     this.#readNmethod = nmethodReader(vm, {
       ...context,
       blobs: this.#blobs,
+      poll: () => this.#poll,
       bytecodeName: (opcode) => this.#interpreter.bytecodeName(opcode),
       calleeAt: (address) => this.#calleeAt(address),
       onBadScopes: () => {
@@ -70,7 +72,7 @@ export class CodeCache {
   }
 
   get #sampled(): boolean {
-    return this.#idlePolls < IDLE_POLLS;
+    return this.#poll - this.#sampledIn < IDLE_POLLS;
   }
 
   get churning(): boolean {
@@ -79,7 +81,7 @@ export class CodeCache {
 
   refresh(): void {
     const { clock, fromBirth } = this.#context;
-    this.#idlePolls++;
+    this.#poll++;
     this.#vm.memory.forget();
     for (const heap of this.#readHeaps(this.#heaps.length)) {
       this.#heaps.push(new Tenancy(heap, this.#blobs, clock, fromBirth));
@@ -91,7 +93,7 @@ export class CodeCache {
   find(address: Address, time: Time): Located | null {
     const heap = this.#heapAt(address);
     if (!heap) return null;
-    this.#idlePolls = 0;
+    this.#sampledIn = this.#poll;
     const codelet = this.#interpreter.find(address);
     if (codelet) return located(codelet, Number.NEGATIVE_INFINITY);
     let tenant: Tenant | null;

@@ -10,6 +10,8 @@ import type { VmAccess } from './structs.ts';
 
 export interface NmethodContext extends BodyContext, MethodContext {
   flags: Flags;
+  /** The number of the current poll. */
+  poll(): number;
 }
 
 const NOT_OSR = -1;
@@ -27,7 +29,13 @@ export function nmethodReader(vm: VmAccess, context: NmethodContext): (blob: Add
 
   return (blob, isPresent) => {
     const methodAddress = blobs.method(blob);
-    const witness = (): boolean => isPresent() && blobs.method(blob) === methodAddress;
+    const isIntact = (): boolean => isPresent() && blobs.method(blob) === methodAddress;
+    let intactIn = -1;
+    // Once a poll is enough, since the methods that it vouches for were compiled before the poll began.
+    const witness = (): boolean => {
+      if (intactIn !== context.poll() && isIntact()) intactIn = context.poll();
+      return intactIn === context.poll();
+    };
     const { start, end } = blobs.code(blob);
     const method = readMethod(methodAddress, witness);
     const level = memory.u8(blob + levelField);
@@ -43,10 +51,10 @@ export function nmethodReader(vm: VmAccess, context: NmethodContext): (blob: Add
     let body: CodeBody | null = null;
     const copy = (): CodeBody | null => {
       memory.forget();
-      const copied = witness() ? readBody(blob, (address) => readMethod(address, witness)) : null;
+      const copied = isIntact() ? readBody(blob, (address) => readMethod(address, witness)) : null;
       // It may have been freed while it was read. If it is the VM that has gone, what was read is good.
       memory.forget();
-      return attempt(witness) === false ? null : copied;
+      return attempt(isIntact) === false ? null : copied;
     };
     return {
       address: start,
