@@ -12,12 +12,14 @@ import type { Scripts } from './scripts.ts';
 const LINE_BIAS = 0x40;
 const UNKNOWN_FUNCTION = '(inlined)';
 
-/** An anonymous function is named after its place in the file that the user wrote. */
+/** With the file that the user wrote as its module. An anonymous function is named after its place there. */
 export function mappedIdentity(symbol: string, scripts: Scripts): Identity | null {
   const identity = v8Identity(symbol);
-  const { name, position } = parseJavaScriptSymbol(symbol) ?? {};
-  if (!identity || !position || name) return identity;
-  return { ...identity, name: nameIn(scripts.withFunctionAt(position), '', position) };
+  const { name = '', position } = parseJavaScriptSymbol(symbol) ?? {};
+  if (!identity || !position) return identity;
+  const script = scripts.withFunctionAt(position);
+  const module = script?.originOf(position)?.script ?? identity.module;
+  return { ...identity, name: nameIn(script, name, position), module };
 }
 
 function nameIn(script: Script | null, name: string, position: Position): string {

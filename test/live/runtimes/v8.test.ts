@@ -32,10 +32,10 @@ describe.each(['node', 'node22/node', 'node24/node'])('%s', (name) => {
   });
 
   testWith([name])('names the lower tiers', async () => {
-    const tierOf = async (flags) => (await record([node, ...flags, kinds, '0.3'])).profile;
-    const interpreted = await tierOf(['--max-lazy', '--no-opt', '--no-maglev', '--no-sparkplug', '--no-wasm-tier-up']);
+    const tierOf = async (flags, seconds) => (await record([node, ...flags, kinds, seconds])).profile;
+    const interpreted = await tierOf(['--no-opt', '--no-maglev', '--no-sparkplug'], '0.3');
     expect(hottest(interpreted, 'bytecode Add').tier).toBe('interpreter');
-    const baseline = await tierOf(['--no-opt', '--no-maglev', '--liftoff-only']);
+    const baseline = await tierOf(['--no-opt', '--no-maglev', '--liftoff-only'], '1');
     expect(baseline.unresolvedPercent).toBeLessThanOrEqual(0.5);
     expect(targetsOf(hottest(baseline, 'spin', 'wasm Liftoff'))).toContain('step');
     // V8 writes bytecode offsets for this tier's lines, so none may be shown.
@@ -56,7 +56,8 @@ testWith(['perf'])('shares agree with perf report', async () => {
 
 describe('TypeScript has the lines that the user wrote', () => {
   function expectTypedLines(profile) {
-    const { instructions } = hottest(profile, 'total', 'TurboFan');
+    const { instructions, module } = hottest(profile, 'total', 'TurboFan');
+    expect(module).toMatch(/\/main\.ts$/);
     const places = instructions.flatMap(({ scopes: [scope] }) =>
       scope ? `${scope.method} ${scope.file}:${scope.line}` : [],
     );
