@@ -7,6 +7,8 @@ const LONGEST_SHORT_NAME = 36;
 
 /** `com.acme.Max.pick(int, int)` becomes `Max.pick`. */
 export function shortName(name: string): string {
+  // A regular expression's brackets are no parameter list.
+  if (name.startsWith('/')) return name;
   const bare = name.split('(', 1)[0]!.trim() || name;
   if (!/^[\w$.+<>]+$/.test(bare) || /\.(so|dll)\b|\.\d+$/.test(bare)) return bare;
   const parts = bare.split('.').slice(-2);
