@@ -4,9 +4,12 @@ import { HotasmError } from '../model/errors.ts';
 import type { Report } from '../model/profile.ts';
 import { DEFAULT_REPORT_OPTIONS, type ReportOptions } from '../model/report-options.ts';
 import { FORMATS, type Format, type FormatName } from '../reports/index.ts';
-import { createFile, obstacleToWriting, replaceFile, whyUnwritable } from '../storage/files.ts';
+import { type Content, createFile, obstacleToWriting, piecesOf, replaceFile, whyUnwritable } from '../storage/files.ts';
 import { tell } from './messages.ts';
 import type { OutputFlags } from './options.ts';
+
+/** A report of more than these is written while it is made. */
+const MANY_PROFILES = 100;
 
 /** A file name without its ending, made from a profile's name. */
 export function fileStemOf(name: string): string {
@@ -33,7 +36,7 @@ function print(data: string | Uint8Array): Promise<void> {
   return new Promise((done, fail) => {
     process.stdout.write(data, (error?: NodeJS.ErrnoException | null) => {
       // A reader that has seen enough, such as `head`, is no failure.
-      if (!error || error.code === 'EPIPE') done();
+      if (!error || error.code === 'EPIPE' || error.code === 'ERR_STREAM_DESTROYED') done();
       else fail(new HotasmError('failure', `Could not write the report: ${whyUnwritable(error)}.`));
     });
   });
@@ -70,8 +73,12 @@ export class Output {
 
   /** Resolves when the rendering is done. Its `written` resolves when the reader has it all. */
   async report(report: Report): Promise<{ written: Promise<void> }> {
-    const { render } = await FORMATS[this.format].report();
-    return { written: this.#deliver(render(report, this.#options), report.profiles[0]?.name ?? '') };
+    const { render, pieces } = await (FORMATS[this.format] as Format).report();
+    const long = report.profiles.length > MANY_PROFILES;
+    // By default V8 lets garbage grow to three times what is alive.
+    if (long) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
+    const data = ((long && pieces) || render)(report, this.#options);
+    return { written: this.#deliver(data, report.profiles[0]?.name ?? '') };
   }
 
   async comparison(comparison: Comparison): Promise<void> {
@@ -101,8 +108,11 @@ export class Output {
     };
   }
 
-  async #deliver(data: string | Uint8Array, name: string): Promise<void> {
-    if (this.#toStdout) return print(data);
+  async #deliver(data: Content, name: string): Promise<void> {
+    if (this.#toStdout) {
+      for (const piece of piecesOf(data)) await print(piece);
+      return;
+    }
     const { out, open } = this.#flags;
     if (out) replaceFile(out, data);
     const path = out ?? createFile(fileStemOf(name), '.html', data);

@@ -7,7 +7,8 @@ export type Renderer<Subject> = (subject: Subject, options: ReportOptions) => st
 export interface Format {
   /** The endings of `--out` that choose it. */
   extensions: readonly string[];
-  report(): Promise<{ render: Renderer<Report> }>;
+  /** `pieces` gives what `render` does a profile at a time, so that a long report need not be in memory at once. */
+  report(): Promise<{ render: Renderer<Report>; pieces?(report: Report, options: ReportOptions): Generator<string> }>;
   comparison?(): Promise<{ render: Renderer<Comparison> }>;
 }
 

@@ -1,4 +1,5 @@
 import { controlFlowOf } from '../analysis/control-flow.ts';
+import { disposable } from '../analysis/disposable.ts';
 import { findingsOf } from '../analysis/findings/index.ts';
 import { inclusivePercents } from '../analysis/inclusive.ts';
 import { hotRegionsOf } from '../analysis/regions.ts';
@@ -18,6 +19,15 @@ export type * from './json/types.ts';
 
 export function render(report: Report, options: ReportOptions): string {
   return printableJson(reportToJson(report, options));
+}
+
+/** The same text, in a piece for each profile. */
+export function* pieces({ profiles, failures }: Report, options: ReportOptions): Generator<string> {
+  requireMatch(profiles, options);
+  yield '{"schema":1,"profiles":[';
+  for (const [index, profile] of profiles.entries())
+    yield (index > 0 ? ',' : '') + printableJson(profileToJson(disposable(profile), options)).trimEnd();
+  yield `],"failures":${printableJson(failures).trimEnd()}}\n`;
 }
 
 export function reportToJson(report: Report, options: ReportOptions = DEFAULT_REPORT_OPTIONS): JsonReport {

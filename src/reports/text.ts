@@ -1,3 +1,4 @@
+import { disposable } from '../analysis/disposable.ts';
 import { findingsOf } from '../analysis/findings/index.ts';
 import { requireMatch } from '../analysis/selection.ts';
 import type { Profile, Report } from '../model/profile.ts';
@@ -21,6 +22,11 @@ import {
 } from './text/paragraphs.ts';
 
 export function render(report: Report, options: ReportOptions): string {
+  return [...pieces(report, options)].join('');
+}
+
+/** A piece for each profile. */
+export function* pieces(report: Report, options: ReportOptions): Generator<string> {
   requireMatch(report.profiles, options);
   const several = report.profiles.length + report.failures.length > 1;
   const cases = several ? casesTable(report.profiles) : null;
@@ -28,9 +34,13 @@ export function render(report: Report, options: ReportOptions): string {
     // Not cut to the terminal, since every column is a result.
     cases ? tableParagraph(cases, null) : [],
     ...report.failures.map(failureParagraph),
-    ...profilesShown(report, options).flatMap((profile) => profileParagraphs(profile, options, several)),
   ];
-  return paintParagraphs(paragraphs, options.color);
+  const opening = paintParagraphs(paragraphs, options.color);
+  yield opening;
+  for (const [index, profile] of profilesShown(report, options).entries()) {
+    const page = paintParagraphs(profileParagraphs(disposable(profile), options, several), options.color);
+    yield opening || index > 0 ? `\n${page}` : page;
+  }
 }
 
 function profileParagraphs(profile: Profile, options: ReportOptions, ruled: boolean): Paragraph[] {

@@ -1,5 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { accessSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { HotasmError } from '../model/errors.ts';
 
@@ -36,16 +47,33 @@ function isStream(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isFile() === false;
 }
 
+/** Whole, or in pieces that are made while it is written. */
+export type Content = string | Uint8Array | Generator<string>;
+
+export function piecesOf(data: Content): Iterable<string | Uint8Array> {
+  return typeof data === 'string' || data instanceof Uint8Array ? [data] : data;
+}
+
+function write(path: string, data: Content, flag: string): void {
+  const fd = openSync(path, flag);
+  try {
+    for (const piece of piecesOf(data)) writeFileSync(fd, piece);
+  } finally {
+    closeSync(fd);
+  }
+}
+
 /** Writes beside the final place, then moves the file to the path that `claim` returns. */
-function writeThenMove(shownPath: string, folder: string, data: string | Uint8Array, claim: () => string): string {
+function writeThenMove(shownPath: string, folder: string, data: Content, claim: () => string): string {
   const temporary = join(folder, `.hotasm-${randomUUID()}`);
   try {
-    writeFileSync(temporary, data, { flag: 'wx' });
+    write(temporary, data, 'wx');
     const path = claim();
     renameSync(temporary, path);
     return path;
   } catch (error) {
     if (existsSync(temporary)) rmSync(temporary);
+    if (error instanceof HotasmError) throw error;
     throw new HotasmError(
       'failure',
       `Could not write ${shownPath}: ${whyUnwritable(error)}. Free space or choose another place.`,
@@ -54,10 +82,10 @@ function writeThenMove(shownPath: string, folder: string, data: string | Uint8Ar
 }
 
 /** A reader sees the old file or the whole new one, never a part. */
-export function replaceFile(path: string, data: string | Uint8Array): void {
+export function replaceFile(path: string, data: Content): void {
   if (isStream(path)) {
     try {
-      writeFileSync(path, data);
+      write(path, data, 'w');
     } catch (error) {
       throw new HotasmError('failure', `Could not write ${path}: ${whyUnwritable(error)}. Choose another place.`);
     }
@@ -68,7 +96,7 @@ export function replaceFile(path: string, data: string | Uint8Array): void {
 }
 
 /** Writes `stem.extension`, or `stem-2.extension` and so on where that exists. Returns the path. */
-export function createFile(stem: string, extension: string, data: string | Uint8Array): string {
+export function createFile(stem: string, extension: string, data: Content): string {
   return writeThenMove(stem + extension, dirname(stem), data, () => {
     for (let number = 1; ; number++) {
       const path = number === 1 ? stem + extension : `${stem}-${number}${extension}`;
