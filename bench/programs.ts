@@ -32,10 +32,10 @@ export function dotnetBuild(): Command {
   return ['dotnet', 'build', join(dotnetProject(), 'Split.csproj'), '--no-incremental', ...NO_BUILD_SERVERS];
 }
 
-/** TypeScript 5, which is written in JavaScript, checks its own declarations and lowers its own code. */
+/** TypeScript 5, which is written in JavaScript, checks its own and the browser's declarations, and lowers a script. */
 export function typescriptCompiler(): Command {
   const folder = input('typescript', (cwd) => run(['npm', 'install', '--prefix', cwd, 'typescript@5.9'], { cwd }));
-  const [tsc, ...sources] = ['tsc.js', 'typescript.d.ts', '_tsc.js'].map((name) =>
+  const [tsc, ...sources] = ['tsc.js', 'typescript.d.ts', '_tsserver.js'].map((name) =>
     join(folder, 'node_modules/typescript/lib', name),
   );
   return ['node', tsc!, '--allowJs', '--target', 'es2017', '--typeRoots', 'none', '--outDir', 'lowered', ...sources];

@@ -2,7 +2,7 @@ import type { Profile, StackTable } from '../model/profile.ts';
 
 /** For each node of the call tree, its weight with that of its callees. */
 export function nodeTotals({ parents, weights, samples }: StackTable): Float64Array {
-  const totals = Float64Array.from(weights[0] ?? samples);
+  const totals = (weights[0] ?? samples).slice();
   for (let node = parents.length - 1; node >= 0; node--) {
     if (parents[node]! >= 0) totals[parents[node]!]! += totals[node]!;
   }

@@ -42,21 +42,30 @@ function readCode(sections: SectionReader, place: CodePlace, eventCount: number)
   };
 }
 
+function areCounts(column: Float64Array): boolean {
+  for (let node = 0; node < column.length; node++) if (!(column[node]! >= 0 && column[node]! < 2 ** 63)) return false;
+  return true;
+}
+
+function isTree({ parents, functions }: StackTable, functionCount: number): boolean {
+  for (let node = 0; node < parents.length; node++) {
+    if (parents[node]! < -1 || parents[node]! >= node || functions[node]! >>> 0 >= functionCount) return false;
+  }
+  return true;
+}
+
 function readStacks(sections: SectionReader, index: number, { events, functions }: StoredProfile): StackTable {
-  // A copy, so that the columns are aligned.
-  const { buffer } = new Uint8Array(sections.read(index));
-  const size = buffer.byteLength / (16 + 8 * events.length);
+  // Node aligns its buffers to 8 bytes, as the columns need.
+  const { buffer, byteOffset: start, length } = sections.read(index);
+  const size = length / (16 + 8 * events.length);
   if (!Number.isInteger(size)) throw damaged(sections.name, 'its stacks are cut off');
   const table = {
-    parents: new Int32Array(buffer, 0, size),
-    functions: new Int32Array(buffer, 4 * size, size),
-    samples: new Float64Array(buffer, 8 * size, size),
-    weights: events.map((_, event) => new Float64Array(buffer, (16 + 8 * event) * size, size)),
+    parents: new Int32Array(buffer, start, size),
+    functions: new Int32Array(buffer, start + 4 * size, size),
+    samples: new Float64Array(buffer, start + 8 * size, size),
+    weights: events.map((_, event) => new Float64Array(buffer, start + (16 + 8 * event) * size, size)),
   };
-  const isTree = table.parents.every((parent, node) => parent >= -1 && parent < node);
-  const isCount = (value: number): boolean => value >= 0 && value < 2 ** 63;
-  const counts = [table.samples, ...table.weights].every((column) => column.every(isCount));
-  if (isTree && counts && table.functions.every((func) => func >= 0 && func < functions.length)) return table;
+  if (isTree(table, functions.length) && [table.samples, ...table.weights].every(areCounts)) return table;
   throw damaged(sections.name, 'its stacks are not a tree of its functions');
 }
 
@@ -70,10 +79,12 @@ async function readProfile(sections: SectionReader, stored: StoredProfile): Prom
   return {
     ...stored,
     printedRegions: [],
-    functions: stored.functions.map(({ code, ...func }) => ({
-      ...func,
-      listing: decoder && code && lazyListing(decoder, () => readCode(sections, code, eventCount)),
-    })),
+    // Copying thousands of them would be a good part of the time that a report takes.
+    functions: stored.functions.map((func) => {
+      const { code } = func;
+      const listing = decoder && code && lazyListing(decoder, () => readCode(sections, code, eventCount));
+      return Object.assign(func, { code: undefined, listing });
+    }),
     get stacks(): StackTable | null {
       if (stored.stacks !== null) stacks ??= readStacks(sections, stored.stacks, stored);
       return stacks ?? null;
