@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { DEFAULT_BUDGET_SECONDS } from '../src/compare/statistics/schedule.ts';
 import type { JsonComparison } from '../src/reports/comparison/json.ts';
 
 /** Each step needs the one before, so the time is in proportion to STEPS. */
@@ -18,10 +19,16 @@ export function mix() {
 `;
 const STEPS = 10_000;
 
-/** The budgets are below the default, so that the whole check takes about ten minutes. */
+/** Equal sides can use up any budget, so theirs is small; more work ends its own run as soon as it shows. */
 const CHECKS = [
   { title: 'against itself', work: 1, budget: 15, wrong: ['faster', 'slower'], allowed: 3 / 20 },
-  { title: '20% more work', work: 1.2, budget: 30, wrong: ['faster', 'same', 'unsure'], allowed: 2 / 20 },
+  {
+    title: '20% more work',
+    work: 1.2,
+    budget: DEFAULT_BUDGET_SECONDS,
+    wrong: ['faster', 'same', 'unsure'],
+    allowed: 2 / 20,
+  },
 ];
 
 const { values } = parseArgs({
