@@ -28,6 +28,7 @@ class Survey {
   readonly joins = new Set<number>();
   private readonly owners: Uint8Array;
   private readonly pending: number[] = [];
+  private readonly returnSites: number[] = [];
   private readonly addressesTaken = new Set<number>();
   private readonly reader: Reader;
   private readonly view: DataView;
@@ -71,6 +72,8 @@ class Survey {
       afterCall = step?.flow === 'call';
       offset += step?.length ?? 1;
     }
+    // A stub near the end may have led back into a stretch that was skipped, as after one of C1's patch sites.
+    for (const site of this.returnSites) if (this.owners[site] === UNKNOWN) this.tryRun(site, true);
   }
 
   private contains(offset: number): boolean {
@@ -80,6 +83,7 @@ class Survey {
   private accept(offset: number, step: Step): void {
     this.steps[offset] = step;
     for (let at = offset; at < offset + step.length; at++) this.owners[at] = CODE;
+    if (step.flow === 'call') this.returnSites.push(offset + step.length);
     if (step.use === 'none') return;
     if (step.use === 'indirect' && step.flow === 'jump') this.jumpsIndirectly = true;
     if (!this.contains(step.at)) return;
@@ -87,7 +91,7 @@ class Survey {
       this.pending.push(step.at);
       this.joins.add(step.at);
     } else if (step.use === 'address') this.addressesTaken.add(step.at);
-    else this.markData(step.at, step.bytes, CONSTANT);
+    else if (step.use !== 'pointer') this.markData(step.at, step.bytes, CONSTANT);
   }
 
   private markData(start: number, bytes: number, owner: number): void {
@@ -125,6 +129,8 @@ class Survey {
     let odd = false;
     let offset = start;
     while (offset < this.size && !this.steps[offset]) {
+      // Padding may lead up to a table.
+      if (offset > start && this.markTable(offset)) break;
       const step = this.reader.step(offset);
       if (step.kind === 'pool') {
         this.markData(offset, step.length, TABLE);

@@ -41,6 +41,21 @@ test('the cases of a jump table are code, and the table is not', () => {
   expect(mnemonics('x64', inside)).toBe('lea jmp inc ret dec ret');
 });
 
+test('a table behind padding is not code', () => {
+  const source = 'lea rcx, [rip+3f]; jae 1f; jmp [rcx+rdi*8]; nop; 3: .long 8, 9; 1: ret';
+  expect(mnemonics('x64', source)).toBe('lea jae jmp nop ret');
+});
+
+test('a load from the immediate of an earlier instruction hides no code', () => {
+  const source = 'je 2f; call _start; 1: movabs r8, 0x10c00000000; 2: mov rax, [rip+1b+2]; ret';
+  expect(mnemonics('x64', source)).toBe('je call mov mov ret');
+});
+
+test('code behind a patch site is found from the stub that returns to it', () => {
+  const source = 'jmp 2f; .fill 5; 1: call _start; inc eax; ret; 2: call _start; jmp 1b';
+  expect(mnemonics('x64', source)).toBe('jmp call inc ret call jmp');
+});
+
 test("V8's literal pools on arm64 are skipped", () => {
   expect(mnemonics('arm64', 'ldr x0, 1f; b 2f; ldr xzr, .+12; blr xzr; 1: .quad -1; 2: ret')).toBe('ldr b ret');
 });

@@ -76,6 +76,11 @@ function currentText(): string {
   return text.replace(']', `]{1to${Number(vectorBits) / Number(elementBits)}}`);
 }
 
+/** V8 loads a repeated 64-bit constant from the middle of the first `movabs` that has it, which is no data. */
+function isImmediateAt(bytes: Uint8Array, offset: number): boolean {
+  return (bytes[offset - 2]! & 0xfe) === 0x48 && (bytes[offset - 1]! & 0xf8) === 0xb8;
+}
+
 const parsedText = remembered(parseX64);
 
 export const openX64Reader: OpenReader = (bytes, address) => {
@@ -103,6 +108,7 @@ export const openX64Reader: OpenReader = (bytes, address) => {
           ? Number(BigInt.asIntN(32, current.memoryDisplacement - current.nextIP))
           : view.getInt32(position - 4, true));
       result.bytes = form.hasImmediate ? iced.MemorySizeExt.size(current.memorySize) : 8;
+      if (result.use === 'literal' && isImmediateAt(bytes, result.at)) result.use = 'pointer';
     } else if (form.based === 'indirect' || (form.based !== 'none' && current.memoryBase !== iced.Register.None)) {
       result.use = form.based;
     }
