@@ -122,6 +122,9 @@ class AnnotateReader implements TextReader {
     const [header, lines] = [this.#header, this.#lines];
     if (lines.length > 0) {
       header.unit ??= lines.some(hasPercent) || !lines.some(({ text }) => /^\d+ /.test(text)) ? 'Percent' : 'Samples';
+      // Old versions call a column of periods Percent too.
+      if (header.unit === 'Percent' && lines.some(({ text }) => /^\d+ : [0-9a-f]+: /.test(text)))
+        header.unit = 'Period';
       const rows = lines.map((line) => rowOf(line, header.unit !== 'Percent'));
       this.#recording().listings.push({ header, rows });
     }

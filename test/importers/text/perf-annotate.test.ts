@@ -139,6 +139,21 @@ describe('other forms', () => {
     expect(profile.notes).toEqual([expect.stringContaining('only 42.5%')]);
   });
 
+  test('an excerpt is named by its own jumps', () => {
+    const [profile] = profilesIn(' 60.00 :  1b650:  add $0x1,%rax\n 40.00 :  1b654:  jne 1b650 <pi(long)+0x80>');
+    expect(profile.functions).toMatchObject([{ name: 'pi(long)', address: 0x1b5d0 }]);
+    expect(rowsOf(profile)).toMatchObject([{ offset: 0x80 }, { targetIndex: 0, target: null }]);
+  });
+
+  test('old versions print periods under Percent, and may name a function in two ways', () => {
+    const [profile] = profilesIn(`Percent |  Source code & Disassembly of libc.so for cycles
+          :  0000000000038890 <next>:
+      300 :  38890:  add $0x1,%rax
+      100 :  38894:  jne 38890 <__next>`);
+    expect(local(rowsOf(profile))).toEqual([75, 25]);
+    expect(rowsOf(profile)[1].targetIndex).toBe(0);
+  });
+
   test('rows that cannot be read keep their samples, and are counted', () => {
     const [profile] = profilesIn(
       `${HEADER}\nf() /app/f\n 60.00 add $1,%eax\n 40.00 mov 0x8(%r>\n what is this\n mov %rax,(%r\n ← ret`,
