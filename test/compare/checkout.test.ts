@@ -35,6 +35,19 @@ testWith(['git'])('it works from a linked worktree of a shallow clone', async ()
   expect((await checkOut(join(parent, 'linked'), 'b.js', 'main')).read('b.js')).toBe('two');
 });
 
+testWith(['git'])('a partial clone fetches what it lacks, or fails: its own file never stands in', async () => {
+  const [parent, origin] = [scratchFolder(), repositoryWith({ 'b.js': 'one' }, { 'b.js': 'two' })];
+  const clone = join(parent, 'clone');
+  git(origin, 'config', 'uploadpack.allowFilter', 'true');
+  git(parent, 'clone', '--filter=blob:none', `file://${origin}`, 'clone');
+  const before = stateOf(clone);
+  expect((await checkOut(clone, 'b.js', 'HEAD~1')).read('b.js')).toBe('one');
+  expect(stateOf(clone)).toEqual(before);
+  git(clone, 'config', '--unset', 'remote.origin.partialclonefilter');
+  git(clone, 'config', '--unset', 'remote.origin.promisor');
+  await expect(checkOut(clone, 'b.js', 'HEAD~1')).rejects.toThrow('git checkout failed');
+});
+
 testWith(['git'])('a submodule is at the commit that the ref pins', async () => {
   const repository = repositoryWith({ 'b.js': '' });
   git(repository, 'submodule', 'add', repositoryWith({ 'lib.js': 'old' }, { 'lib.js': 'new' }), 'my lib');

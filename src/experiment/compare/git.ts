@@ -13,8 +13,9 @@ export function runIn(cwd: string, command: readonly string[], signal?: AbortSig
   return runTool(['env', ...REPOSITORY_VARIABLES.flatMap((name) => ['-u', name]), ...command], { cwd, signal });
 }
 
-async function git(cwd: string, args: string[], signal: AbortSignal | undefined): Promise<string> {
-  const { ok, output } = await runIn(cwd, ['git', '-c', 'core.hooksPath=/dev/null', ...args], signal);
+async function git(cwd: string, args: string[], signal?: AbortSignal, settings: string[] = []): Promise<string> {
+  const options = ['core.hooksPath=/dev/null', ...settings].flatMap((setting) => ['-c', setting]);
+  const { ok, output } = await runIn(cwd, ['git', ...options, ...args], signal);
   if (!ok) throw new HotasmError('failure', `git ${args[0]} failed:\n${lastLines(output)}`);
   return lastLines(output, 1);
 }
@@ -39,6 +40,13 @@ export async function findCommit(
   return { root: lastLines(top.output, 1), commit: lastLines(found.output, 1) };
 }
 
+/** The settings with which a partial clone fetches the files that it lacks. */
+async function remotesOf(root: string, signal: AbortSignal | undefined): Promise<string[]> {
+  const keys = '^remote\\..*\\.(url|promisor|partialclonefilter)$';
+  const { output } = await runIn(root, ['git', 'config', '-z', '--get-regexp', keys], signal);
+  return [...output.matchAll(/([^\n\0]+)\n([^\0]*)\0/g)].map(([, key, value]) => `${key}=${value}`);
+}
+
 /** Fills the empty folder `to`, and only reads the repository at `root`. */
 export async function checkOut(root: string, commit: string, to: string, signal?: AbortSignal): Promise<void> {
   const own = resolve(root, await git(root, ['rev-parse', '--git-common-dir'], signal));
@@ -46,7 +54,8 @@ export async function checkOut(root: string, commit: string, to: string, signal?
   await git(to, ['init', '--quiet', '--template=', `--object-format=${format}`], signal);
   writeFileSync(join(to, '.git/objects/info/alternates'), `${join(own, 'objects')}\n`);
   if (existsSync(join(own, 'shallow'))) copyFileSync(join(own, 'shallow'), join(to, '.git/shallow'));
-  await git(to, ['checkout', '--quiet', '--detach', commit], signal);
+  // Without --force, git reports success although it could not write a file.
+  await git(to, ['checkout', '--quiet', '--force', '--detach', commit], signal, await remotesOf(root, signal));
 
   const listed = await runIn(to, ['git', 'config', '-z', '-f', '.gitmodules', '--get-regexp', '\\.path$'], signal);
   for (const [, path] of listed.output.matchAll(/\n([^\0]+)\0/g)) {
