@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { HotasmError } from '../model/errors.ts';
-import { globMatcher } from '../model/glob.ts';
+import { caseMatcher } from '../model/glob.ts';
 import type { Report } from '../model/profile.ts';
 import { addLookupOptions, addOutputOptions, importOptionsOf, type LookupFlags, type OutputFlags } from './options.ts';
 
@@ -19,9 +19,9 @@ export function addReportCommand(program: Command): void {
 }
 
 export function filtered({ profiles, failures }: Report, glob: string): Report {
-  const matches = globMatcher(glob);
+  const matches = caseMatcher(glob);
   const kept = {
-    profiles: profiles.filter(({ name, benchmark }) => matches(name) || (benchmark && matches(benchmark.method))),
+    profiles: profiles.filter(({ name, benchmark }) => matches(name, benchmark?.method)),
     failures: failures.filter(({ name }) => matches(name)),
   };
   if (kept.profiles.length + kept.failures.length > 0) return kept;

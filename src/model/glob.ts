@@ -10,3 +10,9 @@ export function globMatcher(glob: string): (name: string) => boolean {
   const expression = new RegExp(`^${pattern}$`, 'is');
   return (name) => expression.test(name);
 }
+
+/** For `--filter`: a case answers to its name, to its method, and to its method without the class. */
+export function caseMatcher(glob: string): (name: string, method?: string) => boolean {
+  const matches = globMatcher(glob);
+  return (name, method = name.split('(', 1)[0]!) => [name, method, method.split('.').at(-1)!].some(matches);
+}
