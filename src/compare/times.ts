@@ -33,6 +33,6 @@ export function ratioOf(processes: Sides<readonly Profile[]>, cases: number): Ra
   return { value: median(times.new) / median(times.base), low: null, high: null };
 }
 
-export function tookTurns({ base, new: next }: Sides<readonly Profile[]>): boolean {
+function tookTurns({ base, new: next }: Sides<readonly Profile[]>): boolean {
   return base[0]?.experiment !== undefined && base[0].experiment === next[0]?.experiment;
 }

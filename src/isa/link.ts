@@ -5,7 +5,7 @@ import { isIndirect } from './facts.ts';
 import { fixedDestination, type LookBack } from './values.ts';
 
 /** Looks back from one row of a listing. `joins` are the rows that branches go to. */
-export function lookBackFrom(rows: readonly Instruction[], index: number, joins: ReadonlySet<number | null>): LookBack {
+function lookBackFrom(rows: readonly Instruction[], index: number, joins: ReadonlySet<number | null>): LookBack {
   return (distance) => {
     for (let at = index; at > index - distance; at--)
       if (rows[at]!.gapBefore || joins.has(at) || rows[at - 1]?.flow !== 'next') return null;

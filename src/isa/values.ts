@@ -25,7 +25,7 @@ export function insertBits(address: Address, { operands }: Operation): Address {
 }
 
 /** What the register holds just before the instruction at `distance`. */
-export function registerValue(arch: Arch, family: string, lookBack: LookBack, distance = 0): Value | null {
+function registerValue(arch: Arch, family: string, lookBack: LookBack, distance = 0): Value | null {
   if (family === 'rip') return { address: lookBack(distance)!.next, loaded: false };
   for (let at = distance + 1; at <= MAX_LOOK_BACK; at++) {
     const operation = lookBack(at)?.operation;

@@ -33,7 +33,7 @@ export function diffSectionsOf(pair: Pair, options: Selection): DiffSection[] {
   return sections;
 }
 
-export function diffHeadingOf(pair: Pair, change: FunctionChange): Line {
+function diffHeadingOf(pair: Pair, change: FunctionChange): Line {
   const format = costFormatOf(pair);
   return joined([
     styled('strong', change.name),
