@@ -11,9 +11,6 @@ export interface HeldChild extends Target {
   abandon(): void;
 }
 
-const WAIT_THEN_EXEC = 'echo $$ >&3 && read -r _ <&3 && exec "$@" 3<&-';
-/** Outlives the signals meant for the program, and keeps its own remarks ("Killed") to itself. */
-const STAY_AS_PARENT = `trap : INT TERM HUP QUIT; exec 4>&2 2>/dev/null; /bin/sh -c '${WAIT_THEN_EXEC} 2>&4 4>&-' "$0" "$@"; exit`;
 const SHELL_NAME = /^[A-Za-z_]\w*$/;
 
 const OUTPUTS = {
@@ -24,7 +21,7 @@ const OUTPUTS = {
 
 /** Starts a shell that waits for a line, and then becomes the program. */
 export function holdChild(launch: Launch): Promise<HeldChild> {
-  return hold(WAIT_THEN_EXEC, launch);
+  return hold((waitThenExec) => waitThenExec, launch);
 }
 
 /**
@@ -32,15 +29,31 @@ export function holdChild(launch: Launch): Promise<HeldChild> {
  * own for that child's end.
  */
 export function holdGrandchild(launch: Launch): Promise<HeldChild> {
-  return hold(STAY_AS_PARENT, launch);
+  return hold(stayAsParent, launch);
 }
 
-async function hold(script: string, { command, env, cwd, output }: Launch): Promise<HeldChild> {
-  // Shells drop variables such as `Logging:Level`, so `env` puts them back.
+/** Outlives the signals meant for the program, and keeps its own remarks ("Killed") to itself. */
+function stayAsParent(waitThenExec: string): string {
+  return `trap : INT TERM HUP QUIT; exec 4>&2 2>/dev/null; /bin/sh -c '${waitThenExec} 2>&4 4>&-' "$0" "$@"; exit`;
+}
+
+/**
+ * Shells drop variables such as `Db:Password`, so each travels as the value of another, and `env` puts it back. They
+ * stay off the waiting shell's command line, which every user can read.
+ */
+function carryDropped(env: NodeJS.ProcessEnv): { carriers: Record<string, string>; restore: string } {
   const dropped = Object.entries(env).filter(([name, value]) => !SHELL_NAME.test(name) && value !== undefined);
-  const restore = dropped.length > 0 ? ['/usr/bin/env', '--', ...dropped.map((entry) => entry.join('='))] : [];
-  const child = spawn('/bin/sh', ['-c', script, 'hotasm', ...restore, ...command], {
-    env,
+  const carriers = Object.fromEntries(dropped.map((entry, index) => [`HOTASM_CARRIED_${index}`, entry.join('=')]));
+  const names = Object.keys(carriers);
+  const words = ['/usr/bin/env', ...names.map((name) => `-u ${name}`), '--', ...names.map((name) => `"$${name}"`)];
+  return { carriers, restore: names.length > 0 ? words.join(' ') : '' };
+}
+
+async function hold(wrap: (waitThenExec: string) => string, { command, env, cwd, output }: Launch): Promise<HeldChild> {
+  const { carriers, restore } = carryDropped(env);
+  const script = wrap(`echo $$ >&3 && read -r _ <&3 && exec ${restore} "$@" 3<&-`);
+  const child = spawn('/bin/sh', ['-c', script, 'hotasm', ...command], {
+    env: { ...env, ...carriers },
     cwd,
     stdio: [...OUTPUTS[output], 'pipe'],
   });
