@@ -1,7 +1,7 @@
-import { basename } from 'node:path';
 import { threadName } from '../linux/processes.ts';
 import { now } from '../model/address.ts';
 import type { Profile } from '../model/profile.ts';
+import { commandName } from './command-name.ts';
 import { isInForeground } from './process-group.ts';
 import { startRecording } from './recording.ts';
 import type { Exit, Launch, Recording, SamplingOptions } from './types.ts';
@@ -41,20 +41,6 @@ const KILL_AFTER_MILLISECONDS = 10_000;
 const FEW_SAMPLES = 100;
 /** Node runs a longer timer at once. */
 const LONGEST_TIMER = 2 ** 31 - 1;
-
-const SCRIPT = /^[^-].*\.([cm]?[jt]s|dll|jar|java|csproj|py|rb|lua|sh)$/;
-const MAIN_CLASS = /^([a-z]\w*\.)*[A-Z]\w*$/;
-const NAMES_A_LIBRARY = /^(-cp|-classpath|--class-path|-r|--require|--import)$/;
-
-/** `node server.js`. Other arguments are left out, since they can hold secrets and a profile is passed on. */
-function nameOf([program = '', ...rest]: readonly string[]): string {
-  const isJava = /^java/.test(basename(program));
-  const subject = rest.find(
-    (word, index) =>
-      !NAMES_A_LIBRARY.test(rest[index - 1] ?? '') && (SCRIPT.test(word) || (isJava && MAIN_CLASS.test(word))),
-  );
-  return [program, subject].flatMap((part) => (part ? basename(part) : [])).join(' ');
-}
 
 function notesOn({ events: [event] }: Profile, { delay = 0 }: RecordOptions, seconds: number): string[] {
   const samples = event!.samples!;
@@ -101,7 +87,7 @@ export async function record(target: readonly string[] | number, options: Record
     target: attached ? target : ({ variables }) => launch(variables),
     sampling: delay === 0,
   });
-  const name = attached ? `${threadName(target, target)} ${target}` : nameOf(target);
+  const name = attached ? `${threadName(target, target)} ${target}` : commandName(target, options.cwd);
 
   const { startedAt } = recording;
   const elapsed = (): number => (now() - startedAt) / 1e9;
