@@ -25,13 +25,24 @@ export function nodeEnvironment({ env }: Pick<LaunchContext, 'env'>): Record<str
   return { NODE_OPTIONS: flags.filter(Boolean).join(' ') };
 }
 
+/** What follows the script is the script's own, such as `--log`. A word after an option may be that option's value. */
+function nodeOptionsIn(commandLine: string): string[] {
+  const words = commandLine.split('\0');
+  const script = words.findIndex(
+    (word, index) => word === '--' || (index > 0 && !word.startsWith('-') && !/^-[^=]*$/.test(words[index - 1]!)),
+  );
+  return script < 0 ? words : words.slice(0, script);
+}
+
 /** Of a process that has already exited, only the command and environment that hotasm was given are known. */
 export function unwantedFiles(pid: number): Unwanted {
   const variable = processVariable(pid, 'NODE_OPTIONS');
   const command = readProcessFile(pid, 'cmdline');
   const options = variable ?? (command ? '' : nodeEnvironment(process).NODE_OPTIONS!);
   const ours = options.match(OUR_FLAGS)?.join(' ') ?? '';
-  const own = `${options} ${command || process.argv.join(' ')}`.replace(OUR_FLAGS, '').replaceAll('_', '-');
+  const own = `${options} ${(command ? nodeOptionsIn(command) : process.argv).join(' ')}`
+    .replace(OUR_FLAGS, '')
+    .replaceAll('_', '-');
   const lacks = (flag: string): boolean => !new RegExp(`(^|[\\s\\0"'=])--(${flag})($|[\\s\\0"'=])`).test(own);
   return {
     dump: ours !== '' && lacks('perf-prof(-unwinding-info)?'),

@@ -48,6 +48,10 @@ test.each([
   expect((await record(command)).left).toEqual([kept]);
 });
 
+test("a script's own --log is not taken for V8's", async () => {
+  expect((await record(['node', kinds, '0.3', '--log'])).left).toEqual([]);
+});
+
 test('a script that drops NODE_OPTIONS is named as the cause', async () => {
   const { profile } = await record(['env', '-u', 'NODE_OPTIONS', 'node', kinds, '0.3']);
   expect(profile.notes.join()).toContain('no script drops or replaces NODE_OPTIONS');
