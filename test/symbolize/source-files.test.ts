@@ -22,6 +22,7 @@ test("an imported profile's source is read only under a source root", () => {
 test.each([
   ['/home/someone/app/a.js', '~/app/a.js'],
   ['JS:*f file:///Users/someone/a.mjs:1:2', 'JS:*f file://~/a.mjs:1:2'],
+  ['/mnt/c/Users/Some One/app/a.js', '~/app/a.js'],
   ['/srv/home/site/a.js', '/srv/home/site/a.js'],
   ['/rootfs/lib.so', '/rootfs/lib.so'],
 ])('home folders become a tilde: %s', (path, shown) => {
