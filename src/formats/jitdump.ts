@@ -13,10 +13,8 @@ export const LOAD_SIZE = 56;
 const MOVE_SIZE = 64;
 const DEBUG_SIZE = 32;
 const DEBUG_ENTRY_SIZE = 16;
-/** Enough of a record for `parseRecord`. */
-export const RECORD_HEAD_SIZE = MOVE_SIZE;
 
-export const MAX_RECORD_SIZE = 256 * 2 ** 20;
+const MAX_RECORD_SIZE = 256 * 2 ** 20;
 export const MAX_SYMBOL_SIZE = 16 * 2 ** 10;
 /** The mark for "the same file again", with its NUL and the padding of a record's end. */
 const MAX_MARK_SIZE = 9;

@@ -1,8 +1,8 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve, sep } from 'node:path';
+import { shownLine } from '../model/source-line.ts';
 
 const MAX_SOURCE_BYTES = 64 * 2 ** 20;
-const MAX_LINE_LENGTH = 200;
 /** Where build tools keep the files that a JVM names by their package. */
 const PACKAGE_ROOTS = [
   '',
@@ -39,10 +39,9 @@ export class SourceFiles {
     return null;
   }
 
-  /** One line, counting from 1, trimmed and cut to a length that a report can show. */
   line(path: string, line: number): string | null {
     if (!this.#lines.has(path)) this.#lines.set(path, this.read(path)?.split('\n') ?? null);
-    return this.#lines.get(path)?.[line - 1]?.trim().slice(0, MAX_LINE_LENGTH) ?? null;
+    return shownLine(this.#lines.get(path), line);
   }
 
   #candidates(path: string): string[] {

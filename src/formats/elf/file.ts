@@ -5,7 +5,7 @@ import { type Address, addressAt, uint64At, viewOf } from '../../model/address.t
 export type ReadAt = (position: number, length: number) => Uint8Array;
 
 /** No table larger than this is read. Chromium's, the largest in common use, stay under half of it. */
-export const MAX_TABLE_BYTES = 512 * 2 ** 20;
+const MAX_TABLE_BYTES = 512 * 2 ** 20;
 const MAX_NOTE_BYTES = 4096;
 const MAX_NOTE_AREAS = 16;
 

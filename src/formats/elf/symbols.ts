@@ -3,7 +3,7 @@ import { type Address, viewOf } from '../../model/address.ts';
 import { type ElfFile, type Section, SectionType, stringAt } from './file.ts';
 import { RangeIndex } from './ranges.ts';
 
-export const MAX_NAME_BYTES = 16384;
+const MAX_NAME_BYTES = 16384;
 const USUAL_NAME_BYTES = 512;
 /** Identical code folding gives one address to thousands of trivial functions. */
 const MAX_ALIASES = 32;

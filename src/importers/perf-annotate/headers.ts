@@ -26,7 +26,7 @@ export function blankHeader(): Header {
 }
 
 // Samples: 10K of event 'cpu-clock', 1999 Hz, Event count (approx.): 5011504500, [percent: local period]
-export const STDIO2_HEADER =
+const STDIO2_HEADER =
   /Samples: (\d+[KMG]?) of events? '([^']{1,2000})',(?: (\d+) Hz,)? Event count \(approx\.\): (\d+)(?:, \[percent: (\w+) \w+\])?/;
 // Samples: unknown of event 'cpu-clock', [percent: local period]    (hotasm's own, where the source has no counts)
 const COUNTLESS = /Samples: (\d+|unknown) of events? '([^']{1,2000})',(?: (\d+) Hz,)?() \[percent: (\w+) \w+\]/;

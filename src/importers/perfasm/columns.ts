@@ -10,7 +10,7 @@ export interface Columns {
   distances?: readonly number[];
 }
 
-export const BLANK: Columns = { values: [], placed: true };
+const BLANK: Columns = { values: [], placed: true };
 
 //   3.22%    2.22%  │ ↗ │  0x00007fb5e00e5e70: …
 const VALUE = / *(\d{1,3}[.,]\d{1,3})%(?![!-~])/y;

@@ -53,7 +53,7 @@ export function methodName({ holder, name, descriptor }: JavaMethod): string {
 }
 
 /** `com.acme.Max::max([I)I` */
-export function methodSymbol({ holder, name, descriptor }: JavaMethod): string {
+function methodSymbol({ holder, name, descriptor }: JavaMethod): string {
   return `${holder.replaceAll('/', '.')}::${name}${descriptor ?? ''}`;
 }
 

@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import type { ProcessContext } from '../../model/code.ts';
-
-const MAX_LINE_LENGTH = 200;
+import { shownLine } from '../../model/source-line.ts';
 
 /**
  * `java dir/Max.java` names the program's source file, which a search below the source roots could miss, or confuse
@@ -17,5 +16,5 @@ export function launchedSource(
   const folder = /^\s*package\s+([\w.]+)/m.exec(text)?.[1]?.replaceAll('.', '/');
   const known = folder ? `${folder}/${basename(path)}` : basename(path);
   const lines = text.split('\n');
-  return (file, line) => (file === known ? (lines[line - 1]?.trim().slice(0, MAX_LINE_LENGTH) ?? null) : null);
+  return (file, line) => (file === known ? shownLine(lines, line) : null);
 }

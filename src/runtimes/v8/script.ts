@@ -1,5 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { AnyMap, originalPositionFor, sourceContentFor, type TraceMap } from '@jridgewell/trace-mapping';
+import { shownLine } from '../../model/source-line.ts';
 import { countUpTo } from '../shared/sorted.ts';
 import { type Extent, functionExtents, innermostAround } from './function-extents.ts';
 import { type Position, scriptPath } from './names.ts';
@@ -12,7 +13,6 @@ export interface Origin extends Position {
 
 /** Finding the functions of a longer script would hold up the recording. */
 const MAX_SCANNED_LENGTH = 2 * 2 ** 20;
-const MAX_TEXT_LENGTH = 200;
 const LINE_BREAK = /\r\n|[\n\r\u2028\u2029]/g;
 const MAP_COMMENT = /^\/\/[#@] sourceMappingURL=(\S+)/;
 const DATA_URL = /^data:[^,]*;base64,/;
@@ -83,7 +83,7 @@ export class Script {
     if (source === null) return null;
     if (!this.#originalLines.has(source))
       this.#originalLines.set(source, sourceContentFor(this.#map, source)?.split('\n'));
-    const text = this.#originalLines.get(source)?.[line - 1]?.trim().slice(0, MAX_TEXT_LENGTH) ?? null;
+    const text = shownLine(this.#originalLines.get(source), line);
     return { script: scriptPath(source), line, column: column + 1, text };
   }
 
