@@ -30,7 +30,9 @@ export class TracedProcess {
   }
 
   readMappings(time: Time): void {
-    this.#mappings = executableMappings(this.pid);
+    // Files first, as they were made: a runtime is mapped before the code that it generates, though at a higher address.
+    const isAnonymous = ({ inode }: Mapping): number => Number(inode === null);
+    this.#mappings = executableMappings(this.pid).sort((a, b) => isAnonymous(a) - isAnonymous(b));
     const keys = this.#mappings.map((mapping) => Object.values(mapping).join());
     for (const [index, mapping] of this.#mappings.entries()) {
       if (!this.#reported.has(keys[index]!)) this.#report(['mapping', this.pid, time, mapping]);

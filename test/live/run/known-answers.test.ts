@@ -16,7 +16,8 @@ describe.each(LANGUAGES)('$file', ({ file, it, options }) => {
     it(`splits 1:3 and leaves out a set-up that is longer than the measurement, with ${sampler}`, async () => {
       const profile = await profileOf('split', '--sampler', sampler);
       const [light, heavy] = [sumOf(profile, 'light', 'samples'), sumOf(profile, 'heavy', 'samples')];
-      expect(light + heavy).toBeGreaterThan(10);
+      const found = JSON.stringify([profile.events, profile.sources, profile.notes]);
+      expect(light + heavy, found).toBeGreaterThan(10);
       const room = 0.02 + 5 * Math.sqrt((0.25 * 0.75) / (light + heavy));
       expect(Math.abs(light / (light + heavy) - 0.25)).toBeLessThan(room);
       expect(sumOf(profile, 'burnInSetUp')).toBeLessThan(0.5);
