@@ -86,11 +86,13 @@ function resultLine(benchmark: Benchmark): Line {
   const { timing, allocatedBytesPerOp } = benchmark;
   const raw = timing?.rawNsPerOp ?? null;
   const overhead = timing && raw !== null && raw - timing.nsPerOp >= 0.01 * raw;
+  // JMH subtracts nothing: its raw time differs only by the fork, or by set-up for each invocation.
+  const cause = benchmark.harness === 'JMH' ? 'in the sampled process' : "with the harness's overhead";
   const { timing: time, score } = resultsOf(benchmark);
   return joined([
     time ? joined([styled('strong', `${formatTime(time.nsPerOp)}/op`), plain(intervalText(time))], plain(' ')) : [],
     styled(time ? 'text' : 'strong', scoreText(score)),
-    plain(overhead ? `${formatTime(raw)}/op with the harness's overhead` : ''),
+    plain(overhead ? `${formatTime(raw)}/op ${cause}` : ''),
     plain(allocatedBytesPerOp === null ? '' : `${formatNumber(allocatedBytesPerOp)} B/op allocated`),
     styled('note', timing?.includesSampling ? 'the time includes sampling' : ''),
   ]);

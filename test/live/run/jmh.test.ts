@@ -60,7 +60,8 @@ jmhTest('runs a jar, also without a fork', async () => {
   const [profile] = await profilesOf(['benchmarks.jar', ...JMH, '--filter', 'besideThread', ...QUICK, '-f', '0'], {
     cwd,
   });
-  expect(sumOf(profile, 'light', 'nsPerOp')).toBeGreaterThan(0);
+  // Without a fork JMH cannot forbid inlining.
+  expect(sumOf(profile, '(light|besideThread\\w*)', 'nsPerOp')).toBeGreaterThan(0);
   expect(sumOf(profile, 'elsewhere', 'nsPerOp')).toBe(0);
 });
 
