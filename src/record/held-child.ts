@@ -51,7 +51,9 @@ function carryDropped(env: NodeJS.ProcessEnv): { carriers: Record<string, string
 
 async function hold(wrap: (waitThenExec: string) => string, { command, env, cwd, output }: Launch): Promise<HeldChild> {
   const { carriers, restore } = carryDropped(env);
-  const script = wrap(`echo $$ >&3 && read -r _ <&3 && exec ${restore} "$@" 3<&-`);
+  // `env` would take a program with = in its path for one more variable.
+  const through = restore && command[0]!.includes('=') ? 'nice -n 0' : '';
+  const script = wrap(`echo $$ >&3 && read -r _ <&3 && exec ${restore} ${through} "$@" 3<&-`);
   const child = spawn('/bin/sh', ['-c', script, 'hotasm', ...command], {
     env: { ...env, ...carriers },
     cwd,

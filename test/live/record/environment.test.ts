@@ -1,7 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { holdChild, holdGrandchild } from '../../../src/record/held-child.ts';
+import { scratchFolder } from '../../support/cli.ts';
 
 test.each([
   ['a child', holdChild],
@@ -16,4 +18,16 @@ test.each([
   expect(commandLine).not.toContain('secret');
   expect(JSON.parse(output)).toMatchObject(env);
   expect(output).not.toContain('HOTASM');
+});
+
+test('a program with = in its path runs beside such a variable', async () => {
+  const program = join(scratchFolder(), 'opt=2');
+  symlinkSync(process.execPath, program);
+  const child = await holdChild({
+    command: [program, '-p', 'process.env["a.b"]'],
+    env: { 'a.b': 'c' },
+    output: 'pipe',
+  });
+  child.release();
+  expect(await text(child.stdout)).toBe('c\n');
 });
