@@ -79,7 +79,7 @@ export interface ProcessContext {
   readonly searchFolders: readonly string[];
   /** The run-time address of a function or variable of a mapped library. */
   symbolAddress(mapping: Mapping, symbol: string): Address | null;
-  /** The text of a source file or source map, or null where it is missing or may not be read. */
+  /** The text of a source file or source map, with any byte-order mark; null where it is missing or may not be read. */
   readSource(path: string): string | null;
 }
 

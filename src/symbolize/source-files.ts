@@ -31,7 +31,7 @@ export class SourceFiles {
         const real = realpathSync(candidate);
         if (!this.#anywhere && !this.#roots.some((root) => real.startsWith(join(realpathSync(root), sep)))) continue;
         const status = statSync(real);
-        if (status.isFile() && status.size <= MAX_SOURCE_BYTES) return new TextDecoder().decode(readFileSync(real));
+        if (status.isFile() && status.size <= MAX_SOURCE_BYTES) return readFileSync(real, 'utf8');
       } catch {
         // The next place may have it.
       }

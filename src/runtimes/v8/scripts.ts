@@ -76,9 +76,10 @@ export class Scripts {
   find(name: string, fits: (script: Script) => boolean): Script | null {
     const path = scriptPath(name);
     if (!path.startsWith('/')) return null;
-    const read = (file: string): string | null => this.#process.readSource(file);
+    const read = (file: string): string | null => this.#process.readSource(file)?.replace(/^\ufeff/, '') ?? null;
     if (!this.#onDisk.has(path)) {
-      const text = read(path);
+      // Node drops the byte-order mark of an ES module, which it names by URL. In CommonJS it counts as a column.
+      const text = name === path ? this.#process.readSource(path) : read(path);
       this.#onDisk.set(path, text === null ? null : new Script(path, text, read));
     }
     const known = [this.#compiled.get(path), this.#onDisk.get(path)].find((script) => script && fits(script));

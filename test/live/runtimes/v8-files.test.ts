@@ -52,6 +52,15 @@ test("a script's own --log is not taken for V8's", async () => {
   expect((await record(['node', kinds, '0.3', '--log'])).left).toEqual([]);
 });
 
+test.each(['marked.cjs', 'marked.mjs'])('%s has its source lines despite a byte-order mark', async (file) => {
+  const cwd = scratchFolder();
+  const line = 'function spin() { let x = 1; for (let i = 0; i < 2e8; i++) x = (x * 31 + i) | 0; return x; }';
+  writeFileSync(join(cwd, file), `\ufeff${line}\r\nspin();\r\n`);
+  const { profile } = await record(['node', file], { cwd });
+  const scopes = profile.functions[0].instructions.flatMap((instruction) => instruction.scopes);
+  expect(scopes).toContainEqual(expect.objectContaining({ method: 'spin', line: 1 }));
+});
+
 test('a script that drops NODE_OPTIONS is named as the cause', async () => {
   const { profile } = await record(['env', '-u', 'NODE_OPTIONS', 'node', kinds, '0.3']);
   expect(profile.notes.join()).toContain('no script drops or replaces NODE_OPTIONS');
