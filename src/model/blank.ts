@@ -1,4 +1,4 @@
-import type { Identity, Origin, Profile } from './profile.ts';
+import type { EventAccount, Identity, Origin, Profile } from './profile.ts';
 
 /** A profile that says nothing yet, for a source to fill in with what it knows. */
 export function blankProfile(name: string, origin: Origin): Profile {
@@ -39,4 +39,8 @@ export function blankIdentity(symbol: string): Identity {
     osr: false,
     osrBci: null,
   };
+}
+
+export function blankEvent(name: string): EventAccount {
+  return { name, samples: null, lost: null, throttled: null, frequency: null, total: null };
 }

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { ProcessMemory } from '../linux/process-memory.ts';
 import { now, type Time } from '../model/address.ts';
-import { blankProfile } from '../model/blank.ts';
+import { blankEvent, blankProfile } from '../model/blank.ts';
 import { HotasmError } from '../model/errors.ts';
 import type { Window } from '../model/events.ts';
 import type { Profile, SamplerKind } from '../model/profile.ts';
@@ -170,7 +170,7 @@ export class LiveRecording implements Recording {
       arch: process.arch,
       cpu: cpuModel(),
       sampler: sampler.kind,
-      events: sampler.events.map((event) => ({ ...event, samples: null, lost: null, throttled: null, total: null })),
+      events: sampler.events.map((event) => ({ ...blankEvent(event.name), ...event })),
       durationNs: this.#symbolizer.windows.durationOf(label, this.startedAt, endedAt),
       kernelSampled: sampler.kernelSampled,
       notes: [...sampler.notes],

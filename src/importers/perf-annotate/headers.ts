@@ -1,6 +1,6 @@
 import { type Address, addressFromHex } from '../../model/address.ts';
+import { blankEvent } from '../../model/blank.ts';
 import type { EventAccount } from '../../model/profile.ts';
-import { blankEvent } from '../shared/identity.ts';
 import { MAX_EVENTS } from '../shared/limits.ts';
 
 /** What the numbers before each instruction are. */

@@ -5,7 +5,7 @@ import { SAMPLE } from '../../formats/perf/sample-layout.ts';
 import { Description } from '../../formats/perf-file/description.ts';
 import { MAX_FILE_EVENTS, MAX_IDS, pastEventLimit } from '../../formats/perf-file/header.ts';
 import { FINISHED_ROUND, FIRST_PERF_RECORD, RecordStream } from '../../formats/perf-file/record-stream.ts';
-import { blankProfile } from '../../model/blank.ts';
+import { blankEvent, blankProfile } from '../../model/blank.ts';
 import type { Profile, Report } from '../../model/profile.ts';
 import { attempt } from '../../runtimes/shared/files.ts';
 import { Symbolizer } from '../../symbolize/symbolizer.ts';
@@ -84,13 +84,12 @@ function profileOf(name: string, arch: string | null, reading: Reading, feed: Fe
   const first = events[columns[0]!.members[0]!]!;
 
   symbolizer.arrangeEvents(events.map((_, event) => columns.findIndex(({ members }) => members.includes(event))));
-  const unknown = { samples: null, lost: null, throttled: null, frequency: null, total: null };
   const base: Profile = {
     ...blankProfile(name, 'perf.data'),
     arch,
     cpu,
     sampler: 'perf',
-    events: columns.map((column) => ({ name: column.name, ...unknown })),
+    events: columns.map((column) => blankEvent(column.name)),
     durationNs: first.sampleType & SAMPLE.time ? feed.lastTime - feed.firstTime : null,
     kernelSampled: first.inKernel,
     notes: notesOf(

@@ -3,10 +3,10 @@
  * event's column is blank where it has none; regions are fragments whose margins overlap; the VM's log is mixed into
  * the code, sometimes in mid-row; a log holds many benchmarks, and one printout for each fork of each.
  */
+import { blankEvent } from '../../model/blank.ts';
 import { HotasmError } from '../../model/errors.ts';
 import type { Profile } from '../../model/profile.ts';
 import { archOf } from '../shared/assembly.ts';
-import { blankEvent } from '../shared/identity.ts';
 import { MAX_EVENTS, MAX_ROW_LENGTH } from '../shared/limits.ts';
 import type { TextFile, TextFormat, TextReader } from '../shared/reader.ts';
 import { type Columns, splitColumns } from './columns.ts';

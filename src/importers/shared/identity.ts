@@ -1,4 +1,4 @@
-import { blankIdentity } from '../../model/blank.ts';
+import { blankEvent, blankIdentity } from '../../model/blank.ts';
 import type { EventAccount, Func, Identity } from '../../model/profile.ts';
 import { dotnetIdentity } from '../../runtimes/dotnet/names.ts';
 import { isHarnessCode } from '../../runtimes/harness-code.ts';
@@ -51,10 +51,6 @@ export function blankFunc(identity: Identity, events: number): Func {
 /** Hottest first; those of unknown share stay in file order, after the others. */
 export function byHeat(a: Func, b: Func): number {
   return (b.percents[0] ?? -1) - (a.percents[0] ?? -1);
-}
-
-export function blankEvent(name: string): EventAccount {
-  return { name, samples: null, lost: null, throttled: null, frequency: null, total: null };
 }
 
 /** For a column that no header names. */
