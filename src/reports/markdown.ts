@@ -9,7 +9,7 @@ import { casesTable } from '../view/summary/cases.ts';
 import { profilesShown, summaryOf } from '../view/summary/index.ts';
 import { boundedCode, boundedTable, failureText, findingsList, paragraphs, RANK } from './markdown/blocks.ts';
 import { fitComment, type Part } from './markdown/budget.ts';
-import { codeText, collapsed, escapeText, lineText } from './markdown/syntax.ts';
+import { codeText, collapsed, lineText, noteText } from './markdown/syntax.ts';
 
 export function render(report: Report, options: ReportOptions): string {
   requireMatch(report.profiles, options);
@@ -32,7 +32,7 @@ function profileParts(profile: Profile, options: ReportOptions, amongCases: bool
       .map((breakdown) => `**${breakdown.title}:** ${lineText(breakdownLine(breakdown))}`)
       .join('<br>\n'),
     findingsList(summary.findings),
-    ...summary.notes.map((note) => `> ${escapeText(note)}`),
+    ...summary.notes.map(noteText),
   ]);
   const parts: Part[] = [
     { rank: RANK.headline, text: headline },

@@ -21,6 +21,11 @@ test('the summary comes first and the listings are collapsed', () => {
   expect(sections.find((section) => section.includes('Region 1'))).toMatch(/<pre>.*64\.0% .* mov +byte \[rcx\+rax\]/s);
 });
 
+test("a note's commands are in code type", () => {
+  const profile = { ...copyProfile(), notes: ['Run `tool <in>` first.'] };
+  expect(marked.parse(markdownOf(reportOf(profile)))).toContain('Run <code>tool &#60;in&#62;</code> first.');
+});
+
 test("no text of a user's becomes markup, a link or a mention", () => {
   const pieces = [
     ...['```', '\n```\n', '`', '~~~', '|', '\\', '\\|', '</details>', '</code>', '<img src=x>', '<!--', '&lt;b&gt;'],

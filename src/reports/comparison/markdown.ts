@@ -8,7 +8,7 @@ import { verdictsTable } from '../../view/diff/verdict.ts';
 import { joined, plain, type Segment, styled } from '../../view/segments.ts';
 import { boundedCode, boundedTable, failureText, findingsList, paragraphs, RANK } from '../markdown/blocks.ts';
 import { fitComment, type Part } from '../markdown/budget.ts';
-import { codeText, collapsed, escapeText, lineText } from '../markdown/syntax.ts';
+import { codeText, collapsed, lineText, noteText } from '../markdown/syntax.ts';
 
 export function render(comparison: Comparison, options: ReportOptions): string {
   const several = comparison.pairs.length > 1;
@@ -31,7 +31,7 @@ function pairParts(comparison: Comparison, pair: Pair, options: ReportOptions): 
       [verdict, ...sides, styled('dim', summary.platform)].map(lineText).filter(Boolean).join('<br>\n'),
       findingsList(summary.findings),
       boundedTable(summary.functions),
-      ...summary.notes.map((note) => `> ${escapeText(note)}`),
+      ...summary.notes.map(noteText),
     ]),
   };
   // Each line of a unified diff starts with its mark, so GitHub colours the edits.

@@ -25,6 +25,11 @@ export function codeText(text: string): string {
   return text.trim() ? `<code>${escapeText(text)}</code>` : '';
 }
 
+/** A note as a quotation, with the commands that it puts between backticks in code type. */
+export function noteText(note: string): string {
+  return `> ${escapeText(note).replace(/&#96;(.+?)&#96;/g, '<code>$1</code>')}`;
+}
+
 /** A line of segments, with its emphasis. */
 export function lineText(line: Line): string {
   const pieces = line.map(({ style, text }) => {
