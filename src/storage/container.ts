@@ -9,7 +9,7 @@ const MAGIC = Buffer.from('HOTASM\r\n');
 const HEADER_BYTES = 16;
 const ENTRY_BYTES = 8;
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 export const MAX_FILE_BYTES = 2 ** 30;
 const MAX_SECTION_BYTES = 500 * 2 ** 20;
 const MAX_INFLATED_BYTES = 4 * 2 ** 30;

@@ -42,9 +42,12 @@ export function obstacleToWriting(path: string): string | null {
   }
 }
 
-/** A device or pipe, such as /dev/stdout, which a rename would destroy. */
+/** These lead to a regular file where the shell has redirected them. */
+const OPEN_DESCRIPTOR = /^\/(dev\/(stdout|stderr|fd\/\d+)|proc\/self\/fd\/\d+)$/;
+
+/** A device, a pipe or an open descriptor, which a rename would destroy. */
 function isStream(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+  return OPEN_DESCRIPTOR.test(path) || statSync(path, { throwIfNoEntry: false })?.isFile() === false;
 }
 
 /** Whole, or in pieces that are made while it is written. */
@@ -54,8 +57,8 @@ export function piecesOf(data: Content): Iterable<string | Uint8Array> {
   return typeof data === 'string' || data instanceof Uint8Array ? [data] : data;
 }
 
-function write(path: string, data: Content, flag: string): void {
-  const fd = openSync(path, flag);
+function write(path: string, data: Content, flag: string, mode?: number): void {
+  const fd = openSync(path, flag, mode);
   try {
     for (const piece of piecesOf(data)) writeFileSync(fd, piece);
   } finally {
@@ -64,10 +67,10 @@ function write(path: string, data: Content, flag: string): void {
 }
 
 /** Writes beside the final place, then moves the file to the path that `claim` returns. */
-function writeThenMove(shownPath: string, folder: string, data: Content, claim: () => string): string {
+function writeThenMove(shownPath: string, folder: string, data: Content, claim: () => string, mode?: number): string {
   const temporary = join(folder, `.hotasm-${randomUUID()}`);
   try {
-    write(temporary, data, 'wx');
+    write(temporary, data, 'wx', mode);
     const path = claim();
     renameSync(temporary, path);
     return path;
@@ -81,18 +84,19 @@ function writeThenMove(shownPath: string, folder: string, data: Content, claim: 
   }
 }
 
-/** A reader sees the old file or the whole new one, never a part. */
+/** A reader sees the old file or the whole new one, never a part. A private file stays private. */
 export function replaceFile(path: string, data: Content): void {
   if (isStream(path)) {
     try {
-      write(path, data, 'w');
+      write(path, data, 'a');
     } catch (error) {
       throw new HotasmError('failure', `Could not write ${path}: ${whyUnwritable(error)}. Choose another place.`);
     }
     return;
   }
-  const real = existsSync(path) ? realpathSync(path) : path;
-  writeThenMove(path, dirname(real), data, () => real);
+  const old = statSync(path, { throwIfNoEntry: false });
+  const real = old ? realpathSync(path) : path;
+  writeThenMove(path, dirname(real), data, () => real, old?.mode);
 }
 
 /** Writes `stem.extension`, or `stem-2.extension` and so on where that exists. Returns the path. */
