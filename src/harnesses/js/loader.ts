@@ -59,7 +59,8 @@ export const load: LoadHook = async (url, context, next) => {
   const { build, formatMessages } = await import('esbuild');
   const path = fileURLToPath(url);
   const outfile = join(folder, digest([path]), basename(path));
-  const meta = { url, filename: path, dirname: dirname(path) };
+  // It becomes an ES module in another folder, although it may have been written for a CommonJS project.
+  const [here, filename, directory] = [url, path, dirname(path)].map((text) => JSON.stringify(text));
   const { outputFiles } = await build({
     entryPoints: [path],
     outfile,
@@ -68,7 +69,17 @@ export const load: LoadHook = async (url, context, next) => {
     target: `node${process.versions.node}`,
     sourcemap: 'inline',
     logLevel: 'silent',
-    define: Object.fromEntries(Object.entries(meta).map(([key, text]) => [`import.meta.${key}`, JSON.stringify(text)])),
+    banner: {
+      js: `import { createRequire as hotasmRequireFor } from 'node:module'; const hotasmRequire = hotasmRequireFor(${here});`,
+    },
+    define: {
+      'import.meta.url': here!,
+      'import.meta.filename': filename!,
+      'import.meta.dirname': directory!,
+      __filename: filename!,
+      __dirname: directory!,
+      require: 'hotasmRequire',
+    },
   }).catch(async ({ errors }: BuildFailure) => {
     const stack = (await formatMessages(errors, { kind: 'error', color: false })).join('');
     throw Object.assign(new Error(stack), { name: 'CompileError' });

@@ -27,6 +27,17 @@ test('runs TypeScript with its imports, parameters, set-up and async functions',
   expect(profiles[2].benchmark).toMatchObject({ method: 'plain', parameters: { size: '2' } });
 });
 
+test("loads the TypeScript of a CommonJS project, with that file's own paths and require", async () => {
+  const cwd = folderWith({
+    'bench/sizes.json': '[7]',
+    'bench/b.ts': `const { join, basename } = require('node:path');
+      const size: number[] = require(join(__dirname, 'sizes.json'));
+      export const params = { size, near: require('./sizes.json'), file: [basename(__filename)] };
+      export function f() {}`,
+  });
+  expect((await run(['bench/b.ts', '--list'], { cwd })).stdout).toBe('f(size: 7, near: 7, file: b.ts)\n');
+});
+
 test('lists and filters the cases of a CommonJS module', async () => {
   const cwd = folderWith({ 'b.cjs': 'module.exports = { one() {}, other() {}, two() {}, notOne: 1 };' });
   expect((await run(['b.cjs', '--list', '--filter', 'o*'], { cwd })).stdout).toBe('one\nother\n');
