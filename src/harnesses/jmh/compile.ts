@@ -8,7 +8,7 @@ import { buildFailure } from '../source.ts';
 import { runTool } from '../tool.ts';
 import { JMH_JARS } from './classpath.ts';
 import { fingerprint, type Jdk } from './jdk.ts';
-import { javaSource } from './source.ts';
+import { javaSource, withoutSparePackage } from './source.ts';
 
 const PROCESSOR = 'org.openjdk.jmh.generators.BenchmarkProcessor';
 const NO_JMH = new RegExp(`package org\\.openjdk\\.jmh\\.(runner|profile) does not exist|'${PROCESSOR}' not found`);
@@ -61,7 +61,8 @@ export function compile(
         const lacking = source ? '--classpath lacks JMH' : `${basename(path)} does not contain JMH`;
         throw new HotasmError('input', `${lacking}. Give --classpath with the jars of ${JMH_JARS}.`);
       }
-      throw buildFailure(path, output.replaceAll(copy, path).trim().split('\n').slice(0, MAX_ERROR_LINES).join('\n'));
+      const errors = withoutSparePackage(output.replaceAll(copy, path));
+      throw buildFailure(path, errors.trim().split('\n').slice(0, MAX_ERROR_LINES).join('\n'));
     });
     cpSync(classes, join(folder, 'classes'), { recursive: true });
     return { version: digest([...key, ...inputs]), sourceRoot: join(cache, 'source') };

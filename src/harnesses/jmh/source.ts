@@ -10,6 +10,7 @@ export interface JavaSource {
 
 /** JMH refuses a benchmark in the default package. */
 const SPARE_PACKAGE = 'benchmark';
+const SPARE_DECLARATION = `package ${SPARE_PACKAGE}; `;
 const COMMENTS_AND_TEXTS = /\/\/[^\n]*|\/\*.*?(?:\*\/|$)|""".*?(?:"""|$)|"(?:\\.|[^"\\\n])*"?|'\\?.'/gs;
 const TOKEN =
   /[{}]|\bpackage\s+([\p{ID_Continue}$.]+)|\bpublic\s+(?:(?:abstract|final|strictfp)\s+){0,3}class\s+([\p{ID_Continue}$]+)/gu;
@@ -27,6 +28,12 @@ export function javaSource(path: string, content: string): JavaSource {
   const folders = (packageName || SPARE_PACKAGE).split('.').filter(Boolean);
   return {
     file: [...folders, `${className || basename(path).replace(/\.java$/i, '')}.java`].join('/'),
-    text: packageName ? text : `package ${SPARE_PACKAGE}; ${text}`,
+    text: packageName ? text : SPARE_DECLARATION + text,
   };
+}
+
+/** javac's messages, with the first line quoted as the user wrote it and the caret still under its place. */
+export function withoutSparePackage(messages: string): string {
+  const quoted = new RegExp(`^${SPARE_DECLARATION}(.*\\n) {${SPARE_DECLARATION.length}}`, 'gm');
+  return messages.replace(quoted, '$1');
 }
