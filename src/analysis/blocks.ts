@@ -29,12 +29,15 @@ export function blocksOf(instructions: readonly Instruction[]): Blocks {
     blockOf[row] = blocks.length - 1;
   });
 
+  const firstReturn = instructions.findIndex(({ flow }) => flow === 'return');
   blocks.forEach((block, index) => {
     const last = instructions[block.last]!;
     const next = instructions[block.last + 1];
     const target = jumpTargetOf(last);
     if (next && !next.gapBefore && fallsThrough(last) && !isDeadPadding(instructions, block, targets)) {
-      link(blocks, index, index + 1);
+      const outOfLine = firstReturn >= 0 && firstReturn < block.last;
+      const throws = outOfLine && last.flow === 'call' && isSlowPath(instructions, blocks[index + 1]!);
+      if (!throws) link(blocks, index, index + 1);
     }
     if (target !== null) link(blocks, index, blockOf[target]!);
   });
@@ -73,6 +76,18 @@ function isPadding(instructions: readonly Instruction[], { first, last }: Block)
 function isDeadPadding(instructions: readonly Instruction[], block: Block, targets: Set<number | null>): boolean {
   const previous = instructions[block.first - 1];
   return !!previous && !fallsThrough(previous) && !targets.has(block.first) && isPadding(instructions, block);
+}
+
+/**
+ * A call that a branch takes aside, and that jumps back to the row after that branch, as V8's stack check does. A call
+ * laid out just before it never returns: an edge from there would make a loop of the whole function.
+ */
+function isSlowPath(instructions: readonly Instruction[], { first, last }: Block): boolean {
+  const back = instructions[last]!.flow === 'jump' ? instructions[last]!.targetIndex : null;
+  if (back === null || back >= first) return false;
+  const check = instructions[back - 1];
+  if (check?.flow !== 'branch' || check.targetIndex !== first) return false;
+  return instructions.slice(first, last).some(({ flow }) => flow === 'call');
 }
 
 function isIndirectJump({ flow, targetIndex, target, fixedTarget, operands }: Instruction): boolean {

@@ -21,6 +21,12 @@ describe('loops of a listing', () => {
     ['a cycle with two entries', 'je b / a: inc eax / b: dec ecx / jne a / ret', '01110'],
     ['a loop around a jump table', 'a: jmp [rax*8+0x100] / inc eax / jmp a / dec eax / jmp a / ret', '111110'],
     ['a fragment that does not fall into the next', 'a: inc eax / ... / dec eax / jmp a', '000'],
+    [
+      'a call that throws, before a slow path',
+      'jbe c / a: nop / b: jne b / je t / ret / t: call rax / c: call rcx / jmp a',
+      '00100000',
+    ],
+    ['a call before the end of a loop', 'a: jne b / ret / b: je c / call rax / c: call rcx / jmp a', '101111'],
     ['dead padding', 'a: inc eax / jmp b / nop / b: jne a / ret', '11010'],
   ])('%s', (_, code, depths) => expect(depthsOf(code)).toBe(depths));
 
