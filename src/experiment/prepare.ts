@@ -4,7 +4,7 @@ import { extname, join, resolve } from 'node:path';
 import type { BenchmarkCase, Built, Harness, PrepareOptions } from '../harnesses/harness.ts';
 import type { HarnessName } from '../model/benchmark.ts';
 import { HotasmError } from '../model/errors.ts';
-import { globMatcher } from '../model/glob.ts';
+import { caseMatcher } from '../model/glob.ts';
 import { requireRecordingPlatform } from '../record/recording.ts';
 
 export type { BenchmarkCase, PrepareOptions };
@@ -50,8 +50,8 @@ export async function prepareBenchmark(path: string, options: PrepareOptions = {
 
 /** The cases that a glob matches by name, by method, or by method without its class. Refuses a glob that matches none. */
 export function selectCases(cases: readonly BenchmarkCase[], glob: string | undefined): BenchmarkCase[] {
-  const matches = globMatcher(glob ?? '*');
-  const selected = cases.filter(({ name, method }) => [name, method, method.split('.').at(-1)!].some(matches));
+  const matches = caseMatcher(glob ?? '*');
+  const selected = cases.filter(({ name, method }) => matches(name, method));
   if (selected.length > 0) return selected;
   const names = cases.map(({ name }) => `\n  ${name}`).join('');
   throw new HotasmError('input', `No benchmark matches --filter ${glob}. The cases are:${names}`);
