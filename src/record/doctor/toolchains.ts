@@ -34,7 +34,7 @@ const TOOLCHAINS: Toolchain[] = [
     command: ['java', '-version'],
     version: /version "([^"]+)"/g,
     oldest: 17,
-    neededFor: 'JVM programs and JMH jars',
+    neededFor: 'JVM programs',
     remedy: "Install your distribution's OpenJDK, version 17 or later.",
   },
   {
@@ -42,7 +42,7 @@ const TOOLCHAINS: Toolchain[] = [
     command: ['javac', '-version'],
     version: /^javac (\S+)/gm,
     oldest: 17,
-    neededFor: 'single-file Java benchmarks',
+    neededFor: 'JMH benchmarks',
     remedy: 'Install a full JDK, version 17 or later.',
   },
   {
