@@ -44,15 +44,22 @@ function currentRoute(): Route {
 /** The route, and a way to change it that adds no step to the history. */
 export function useRoute(): [Route, (route: Route) => void] {
   const [route, setRoute] = useState(currentRoute);
-  const writes = useRef({ last: Number.NEGATIVE_INFINITY, timer: 0 }).current;
+  const writes = useRef({ last: Number.NEGATIVE_INFINITY, timer: 0, flush: (): void => {} }).current;
   useEffect(() => {
     const follow = (): void => {
       clearTimeout(writes.timer);
+      writes.flush = (): void => {};
       setRoute(currentRoute());
     };
+    // The next key may leave this step of the history, and Back must return to its last state.
+    const flush = (): void => writes.flush();
     follow();
     addEventListener('hashchange', follow);
-    return () => removeEventListener('hashchange', follow);
+    addEventListener('keyup', flush);
+    return () => {
+      removeEventListener('hashchange', follow);
+      removeEventListener('keyup', flush);
+    };
   }, [writes]);
 
   const replace = (next: Route): void => {
@@ -64,6 +71,7 @@ export function useRoute(): [Route, (route: Route) => void] {
     const wait = writes.last + HISTORY_MILLISECONDS - performance.now();
     setRoute(next);
     clearTimeout(writes.timer);
+    writes.flush = write;
     if (wait > 0) writes.timer = window.setTimeout(write, wait);
     else write();
   };
