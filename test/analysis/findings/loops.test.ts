@@ -107,6 +107,13 @@ test.each([
   ['division', armLoop('fdiv d0, d0, d1'), ARM64, [{ count: 1, type: 'float' }]],
   ['division', `1% idiv r8d / ${loop('imul eax, eax')}`, {}, []],
   ['division', loop('test eax, eax / jne on / idiv r8d / imul eax, eax / on: nop'), {}, []],
+  [
+    'division',
+    'a: test eax, eax / 5% je on / idiv r8d / 90% on: dec ecx / 5% jne a / ret',
+    {},
+    [{ count: 1, type: 'integer' }],
+  ],
+  ['division', '90% a: imul eax, eax / je on / idiv r8d / 5% on: dec ecx / 5% jne a / ret', {}, []],
   ['locked', loop('lock cmpxchg [rdi], rdx'), {}, [{ count: 1, type: 'atomic' }]],
   ['locked', loop('lock add dword [rsp-0x40], 0'), JVM, [{ count: 1, type: 'fence' }]],
   ['locked', armLoop('ldaddal w1, w2, [x0]'), ARM64, [{ count: 1, type: 'atomic' }]],

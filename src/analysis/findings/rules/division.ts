@@ -1,5 +1,7 @@
 import { isDivide } from '../../../isa/facts.ts';
-import { atRows, hotRowsByLoop, type Rule, withSkid } from '../rule.ts';
+import { localPercents } from '../../cost.ts';
+import { nextRow } from '../facts/paths.ts';
+import { atRows, hotRowsByLoop, type Rule, type Subject, skids, withSkid } from '../rule.ts';
 import { has } from '../words.ts';
 
 const ADVICE = {
@@ -7,13 +9,27 @@ const ADVICE = {
   float: 'where the divisor repeats and rounding allows, multiply by its reciprocal',
 };
 
+/** Of a function's samples. A join does not get this much from the cheap paths into it. */
+const STALLED_PERCENT = 25;
+
+/** A divide that ends its block has all of its samples in the next one, so its own block looks cold. */
+function withStalledRows(subject: Subject): Subject {
+  const { instructions, hotPath, profile } = subject;
+  if (!skids(profile)) return subject;
+  const percents = localPercents(instructions);
+  const stalled = [...hotPath].filter((row) => percents[row]! >= STALLED_PERCENT && nextRow(instructions, row - 1));
+  return { ...subject, hotPath: new Set([...hotPath, ...stalled.map((row) => row - 1)]) };
+}
+
 export const division: Rule = {
   kind: 'division',
   inCode: (subject) =>
-    hotRowsByLoop(subject, (row) => isDivide(subject.arch, subject.instructions[row]!)).map(([loop, rows]) => {
-      const type = /^[isu]?divr?$/.test(subject.instructions[rows[0]!]!.mnemonic) ? 'integer' : 'float';
-      const noun = type === 'integer' ? 'integer division' : 'floating-point division';
-      const message = `${has(loop, rows.length, noun)}; ${ADVICE[type]}.`;
-      return atRows(subject, withSkid(subject, rows), message, { count: rows.length, type });
-    }),
+    hotRowsByLoop(withStalledRows(subject), (row) => isDivide(subject.arch, subject.instructions[row]!)).map(
+      ([loop, rows]) => {
+        const type = /^[isu]?divr?$/.test(subject.instructions[rows[0]!]!.mnemonic) ? 'integer' : 'float';
+        const noun = type === 'integer' ? 'integer division' : 'floating-point division';
+        const message = `${has(loop, rows.length, noun)}; ${ADVICE[type]}.`;
+        return atRows(subject, withSkid(subject, rows), message, { count: rows.length, type });
+      },
+    ),
 };
