@@ -4,6 +4,8 @@ import type { CodeUnit, Located, Memory } from '../../model/code.ts';
 
 const X64_JUMP = 0xe9;
 const ARM64_BRANCH = 0b000101;
+/** A far slot, which leads to the runtime: two instructions that jump to the address behind them. */
+const FAR_JUMP = Buffer.from(process.arch === 'x64' ? 'ff25020000006690' : '5000005800021fd6', 'hex');
 /** A module's table lies at the start of its code space, which is no larger than this. */
 const REACH = 2 ** 30;
 const IDENTITY = { ...blankIdentity('wasm jump table'), source: 'stubs', role: 'runtime' } as const;
@@ -37,18 +39,19 @@ export class JumpTables {
   find(address: Address): Located | null {
     if (!this.#spaces.has(Math.floor(address / REACH))) return null;
     if (!this.#slots.has(address)) {
-      const destination = this.#jumpAt(address);
-      if (destination === null || !this.#isFunction(destination)) return null;
+      if (!this.#isSlot(address)) return null;
       this.#slots.add(address);
     }
     return { unit: this.#unit, start: address, from: Number.NEGATIVE_INFINITY, until: Number.POSITIVE_INFINITY };
   }
 
-  #jumpAt(address: Address): Address | null {
-    const bytes = this.#memory?.read(address, 5);
-    if (!bytes) return null;
-    if (process.arch === 'x64') return bytes[0] === X64_JUMP ? address + 5 + viewOf(bytes).getInt32(1, true) : null;
-    const word = viewOf(bytes).getInt32(0, true);
-    return word >>> 26 === ARM64_BRANCH ? address + ((word << 6) >> 4) : null;
+  #isSlot(address: Address): boolean {
+    const bytes = this.#memory?.read(address, FAR_JUMP.length);
+    if (!bytes) return false;
+    if (FAR_JUMP.equals(bytes)) return true;
+    const view = viewOf(bytes);
+    if (process.arch === 'x64') return bytes[0] === X64_JUMP && this.#isFunction(address + 5 + view.getInt32(1, true));
+    const word = view.getInt32(0, true);
+    return word >>> 26 === ARM64_BRANCH && this.#isFunction(address + ((word << 6) >> 4));
   }
 }
