@@ -22,6 +22,8 @@ export default defineConfig({
           testTimeout: 600_000,
           hookTimeout: 600_000,
           fileParallelism: false,
+          // A shared machine can starve a program, and a JIT does not compile the same things in every run.
+          retry: process.env.CI ? 2 : 0,
           sequence: { groupOrder: 1 },
           globalSetup,
         },

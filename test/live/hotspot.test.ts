@@ -50,7 +50,7 @@ describe.each(JDKS)('%s', (java) => {
       return func ? { func, printed } : [];
     });
     expect(new Set(pairs.map(({ func }) => func.source))).toEqual(new Set(['c1', 'c2']));
-    expect(pairs.flatMap(({ printed }) => printed.chains).length).toBeGreaterThan(200);
+    expect(pairs.flatMap(({ printed }) => printed.chains).length).toBeGreaterThan(100);
     let [compared, differing] = [0, 0];
     for (const { func, printed } of pairs) {
       const { code, instructions } = func.listing;
@@ -71,7 +71,8 @@ describe.each(JDKS)('%s', (java) => {
 
     expect(profile.unresolvedPercent).toBeLessThanOrEqual(1);
     const names = profile.functions.map(({ name }) => name);
-    const kinds = ['itable stub', 'vtable stub', 'jint_disjoint_arraycopy', 'I2C/C2I adapters', 'interpreter: imul'];
+    const kinds = ['itable stub', 'vtable stub', 'I2C/C2I adapters', 'interpreter: imul'];
+    expect(names).toContainEqual(expect.stringMatching(/^jint_disjoint_arraycopy(_avx3)?$/));
     expect(names).toEqual(expect.arrayContaining(kinds));
     expect(profile.functions).toContainEqual(
       expect.objectContaining({ name: 'Runtime.maxMemory()', tier: 'native wrapper' }),

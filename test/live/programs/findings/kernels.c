@@ -43,7 +43,13 @@ KERNEL divide(void) { long x = 1; for (long i = 0; i < N; i++) x = (x + 1000003)
 KERNEL divide_by_constant(void) { long x = counter; for (long i = 0; i < N; i++) x = (x + 1000003) / 7; return x; }
 KERNEL atomic(void) { for (long i = 0; i < N; i++) __atomic_fetch_add(&counter, 1, __ATOMIC_SEQ_CST); return 0; }
 KERNEL chase(void) { long length = 0; for (struct node *at = nodes; at; at = at->next) length++; return length; }
-KERNEL indirect(void) { long x = 0; for (long i = 0; i < N; i++) x += callbacks[i & 1](i); return x; }
+// Some CPUs put all of the call's samples in the callee, so the caller has work of its own.
+#define STIR(x) x = x * x ^ i, x = x * x ^ i, x = x * x ^ i, x = x * x ^ i
+KERNEL indirect(void) {
+  unsigned long x = 0;
+  for (long i = 0; i < N; i++) x += callbacks[i & 1](i), STIR(x), STIR(x), STIR(x);
+  return x;
+}
 KERNEL allocate(void) { for (long i = 0; i < N; i++) { sink = malloc(64); free(sink); } return 0; }
 
 #define EACH(f) f(0, 1) f(1, 2) f(2, 3) f(3, 4) f(4, 5) f(5, 6) f(6, 7) f(7, 8) f(8, 9) f(9, 10) f(10, 11) f(11, 12) \
