@@ -8,22 +8,24 @@ mount -t proc proc /proc
 mount -t sysfs sysfs /sys
 mount -t devtmpfs dev /dev
 chmod 1777 /tmp
+# Makes the kernel say where a program crashed.
+echo 1 >/proc/sys/debug/exception-trace
 echo 'user:x:1000:1000::/tmp:/bin/sh' >/etc/passwd
 echo 'user:x:1000:' >/etc/group
 
 record() {
   echo "== $1"
   /usr/bin/setpriv --reuid 1000 --regid 1000 --clear-groups \
-    sh -c "cd /tmp && node /opt/node_modules/hotasm/dist/cli.js record --frequency 199 --save $1.hotasm -- $2" 2>&1 |
+    sh -c "cd /tmp && node /opt/node_modules/hotasm/dist/cli.js record --frequency 49 --save $1.hotasm -- $2" 2>&1 |
     cat &&
-    echo "@profile $1 $(base64 -w 0 /tmp/$1.hotasm)"
+    echo "@profile $1 $(base64 -w 0 /tmp/$1.hotasm)" || dmesg | tail -n 30
 }
 
 record_each() {
   record "c-$1" '/opt/split 20000'
   record "node-$1" 'node /opt/split.mjs 20000'
   record "java-$1" 'java -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,Split::light \
-    -XX:CompileCommand=dontinline,Split::heavy -cp /opt Split 20000'
+    -XX:CompileCommand=dontinline,Split::heavy -cp /opt Split 80000'
 }
 
 # At Debian's own setting the kernel refuses perf events, and hotasm must turn to ptrace by itself.

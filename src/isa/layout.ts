@@ -47,7 +47,7 @@ class Survey {
 
   /** Takes as code everything that is sure to run after these offsets. */
   follow(starts: readonly number[]): void {
-    for (const start of starts) this.pending.push(start);
+    for (const start of starts) this.visit(start);
     for (let offset = this.pending.pop(); offset !== undefined; offset = this.pending.pop()) {
       while (this.contains(offset) && !this.steps[offset]) {
         const step = this.reader.step(offset);
@@ -72,8 +72,23 @@ class Survey {
       afterCall = step?.flow === 'call';
       offset += step?.length ?? 1;
     }
-    // A stub near the end may have led back into a stretch that was skipped, as after one of C1's patch sites.
+  }
+
+  /** A stub near the end may have led back into a stretch that was skipped, as after one of C1's patch sites. */
+  revisitReturnSites(): void {
     for (const site of this.returnSites) if (this.owners[site] === UNKNOWN) this.tryRun(site, true);
+  }
+
+  /** Where the instructions start, in rising order. */
+  offsets(): number[] {
+    const offsets: number[] = [];
+    for (let offset = 0; offset < this.size; offset++) if (this.steps[offset]) offsets.push(offset);
+    return offsets;
+  }
+
+  /** Offsets come from sums of addresses, which V8 holds as doubles. One such would slow every loop here. */
+  private visit(offset: number): void {
+    if (this.contains(offset)) this.pending.push(offset | 0);
   }
 
   private contains(offset: number): boolean {
@@ -88,7 +103,7 @@ class Survey {
     if (step.use === 'indirect' && step.flow === 'jump') this.jumpsIndirectly = true;
     if (!this.contains(step.at)) return;
     if (step.use === 'target') {
-      this.pending.push(step.at);
+      this.visit(step.at);
       this.joins.add(step.at);
     } else if (step.use === 'address') this.addressesTaken.add(step.at);
     else if (step.use !== 'pointer') this.markData(step.at, step.bytes, CONSTANT);
@@ -170,9 +185,9 @@ export function layOut(reader: Reader, bytes: Uint8Array, address: Address, star
   const survey = new Survey(reader, bytes, address);
   survey.follow([...starts, 0]);
   survey.sweep();
+  survey.revisitReturnSites();
   const { steps, joins } = survey;
-  const offsets: number[] = [];
-  for (let offset = 0; offset < bytes.length; offset++) if (steps[offset]) offsets.push(offset);
+  const offsets = survey.offsets();
 
   // Filler at the end is no part of the function, but the trap after a call that must not return is.
   const known = new Set(starts);

@@ -2,7 +2,14 @@ import type { Address } from '../../model/address.ts';
 import type { Memory } from '../../model/code.ts';
 
 /** The VM's memory is gone, or does not hold what its tables promise. It changes while it is read. */
-export class Unreadable extends Error {}
+export class Unreadable {
+  readonly message: string;
+
+  /** Not an Error: thousands are thrown, and a stack trace costs more than the read. */
+  constructor(message: string) {
+    this.message = message;
+  }
+}
 
 /** Runs a read of the VM, and gives null where it finds nothing or nonsense. */
 export function attempt<Result>(read: () => Result): Result | null {

@@ -70,7 +70,7 @@ function masked(name: string): string {
 
 /** Only a C++ template function's symbol spells its return type, which ends at the last space outside brackets. */
 function withoutReturnType(name: string, symbol: string): string {
-  if (!symbol.startsWith('_Z')) return name;
+  if (!symbol.startsWith('_Z') || !name.includes('>(')) return name;
   const text = masked(name);
   let start = 0;
   for (let at = 0, depth = 0; at < text.length; at++) {

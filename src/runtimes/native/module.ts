@@ -24,6 +24,7 @@ export class NativeModule implements FileSpace {
   private readonly segments: Segment[];
   private readonly findSymbols: (elf: ElfFile) => ElfFile;
   private readonly units = new Map<ElfFunction | null, CodeUnit>();
+  private readonly names = new Map<string, string>();
   private loaded: ElfFunctions | undefined;
 
   constructor(path: string, binary: Binary | Absence, findSymbols: (elf: ElfFile) => ElfFile) {
@@ -90,7 +91,7 @@ export class NativeModule implements FileSpace {
 
   nameOfCell(cell: Address): string | null {
     const symbol = this.functions?.symbolOfCell(cell) ?? null;
-    if (symbol !== null) return readableName(withoutVersion(symbol));
+    if (symbol !== null) return this.readable(symbol);
     const target = this.functions?.targetOfCell(cell) ?? null;
     return target === null ? null : this.nameAt(target);
   }
@@ -98,7 +99,14 @@ export class NativeModule implements FileSpace {
   private nameOf({ start, symbol, kind }: ElfFunction): string {
     if (symbol === null) return this.offsetName(start) + (kind === 'plt' ? '@plt' : '');
     const suffix = { function: '', plt: '@plt', resolver: ' (ifunc resolver)' }[kind];
-    return readableName(withoutVersion(symbol)) + suffix;
+    return this.readable(symbol) + suffix;
+  }
+
+  /** Thousands of calls lead to the same few functions. */
+  private readable(symbol: string): string {
+    const name = this.names.get(symbol) ?? readableName(withoutVersion(symbol));
+    this.names.set(symbol, name);
+    return name;
   }
 
   private offsetName(address: Address): string {
