@@ -23,10 +23,12 @@ export class BuiltinCopies {
       if (this.#pattern.test(this.#mappings[this.#seen]!.path)) this.#own.push(this.#mappings[this.#seen]!);
     }
     const home = this.#own.findLast(({ start, end }) => address >= start && address < end);
-    if (!home) return [];
-    return this.#own.flatMap((other) => {
+    const twins: Address[] = [];
+    if (!home) return twins;
+    for (const other of this.#own) {
       const twin = address - home.start + home.fileOffset - other.fileOffset + other.start;
-      return other.path === home.path && twin !== address && twin >= other.start && twin < other.end ? twin : [];
-    });
+      if (twin !== address && twin >= other.start && twin < other.end && other.path === home.path) twins.push(twin);
+    }
+    return twins;
   }
 }
