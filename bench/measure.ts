@@ -50,9 +50,11 @@ export function hotasm(...words: string[]): Command {
 
 /** Runs hotasm, and also gives the most memory that its own process held. */
 export function withMemory([node, ...words]: Command): Outcome & { megabytes: number } {
-  const probe = 'process.on("exit", () => console.error("maxRSS", process.resourceUsage().maxRSS))';
+  // getrusage would count what this process held when it forked.
+  const probe = `import { readFileSync } from "node:fs";
+    process.on("exit", () => console.error(readFileSync("/proc/self/status", "utf8")))`;
   const outcome = run([node!, '--import', `data:text/javascript,${probe}`, ...words]);
-  return { ...outcome, megabytes: (1024 * Number(/maxRSS (\d+)\s*$/.exec(outcome.stderr)![1])) / 1e6 };
+  return { ...outcome, megabytes: (1024 * Number([...outcome.stderr.matchAll(/VmHWM:\s*(\d+)/g)].at(-1)![1])) / 1e6 };
 }
 
 /** Empties the folder in which commands run, and returns it. */

@@ -49,3 +49,35 @@ export function javac(): Command {
   });
   return [join(jdk, 'bin/javac'), '-nowarn', '-d', 'classes', '--module-source-path', folder, '-m', 'java.net.http'];
 }
+
+/** Runs a script's `step` again and again, until its process has used the given CPU time. */
+function repeated(script: string, seconds: number, ...words: string[]): Command {
+  const loop = `while (process.cpuUsage().user + process.cpuUsage().system < ${seconds}e6) step();`;
+  return ['node', '-e', script + loop, ...words];
+}
+
+/** Keeps a few hundred functions warm, and makes garbage, as a server does. */
+export function busyServer(seconds: number): Command {
+  const script = `
+    const data = Array.from({ length: 2000 }, (_, id) => ({ id, name: 'item ' + (id * 7919) % 2000, tags: [id, id + 1] }));
+    function step() {
+      const copy = JSON.parse(JSON.stringify(data)).sort((a, b) => a.name.localeCompare(b.name));
+      util.inspect(copy.filter(({ name }) => /[13]7$/.test(name)));
+      assert.deepStrictEqual(structuredClone(copy), copy);
+    }`;
+  return repeated(script, seconds);
+}
+
+/** Thousands of warm functions, in deep stacks that seldom repeat. */
+export function busyCompiler(seconds: number): Command {
+  const script = `
+    const [tsc, ...words] = process.argv.slice(1);
+    const ts = require(tsc.replace('tsc.js', 'typescript.js'));
+    const { fileNames, options } = ts.parseCommandLine(words);
+    function step() {
+      const program = ts.createProgram(fileNames, options);
+      ts.getPreEmitDiagnostics(program);
+      program.emit(undefined, () => {});
+    }`;
+  return repeated(script, seconds, ...typescriptCompiler().slice(1));
+}
