@@ -44,6 +44,7 @@ function launch(
     ...sampling,
     sourceRoots: [...(sampling?.sourceRoots ?? []), ...benchmark.sourceRoots],
     env,
+    cwd,
     sampling: false,
     target: ({ variables }) => ({ command, env: { ...env, ...variables }, cwd, output: 'pipe' }),
   });

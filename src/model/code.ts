@@ -118,6 +118,8 @@ export interface CodeSource {
 export interface LaunchContext {
   /** Private, and deleted after the recording. */
   folder: string;
+  /** Where the program starts. Default: this process's folder. */
+  cwd?: string;
   /** The user's environment, whose options must survive. */
   env: NodeJS.ProcessEnv;
   /** The user accepts a change to the generated code in return for whole stacks. */

@@ -32,7 +32,8 @@ function makePrivateFolder(): string {
 function targetStarter(options: RecordingOptions, folder: string): (sampler: Sampler) => Promise<Target> {
   const { target, sampling } = options;
   if (typeof target === 'number') return (sampler) => attachTo(target, sampler, sampling);
-  const context = { folder, env: options.env ?? process.env, fullStacks: options.fullStacks ?? false };
+  const { cwd, env = process.env, fullStacks = false } = options;
+  const context = { folder, cwd, env, fullStacks };
   const variables = Object.assign({}, ...RUNTIMES.map((runtime) => runtime.environment?.(context)));
   const launch = target({ folder, variables });
   requireProgram(launch);

@@ -49,6 +49,7 @@ export interface Target {
 export interface RecordingOptions extends SamplingOptions {
   /** Default: this process's. */
   env?: NodeJS.ProcessEnv;
+  cwd?: string;
   /** How to start the program, or the id of a running process. */
   target: ((setup: LaunchSetup) => Launch) | number;
   /** Whether sampling is on from the start. Mappings and threads are always followed. */

@@ -19,8 +19,8 @@ export interface Unwanted {
 }
 
 /** V8 can write its jitdump only to the working folder. Where that is read-only, a perf map in /tmp gives the names. */
-export function nodeEnvironment({ env }: Pick<LaunchContext, 'env'>): Record<string, string> {
-  const readOnly = attempt(() => accessSync('.', constants.W_OK)) === null;
+export function nodeEnvironment({ env, cwd = '.' }: Pick<LaunchContext, 'env' | 'cwd'>): Record<string, string> {
+  const readOnly = attempt(() => accessSync(cwd, constants.W_OK)) === null;
   const flags = [env.NODE_OPTIONS, DUMP_FLAGS, readOnly && MAP_FLAG];
   return { NODE_OPTIONS: flags.filter(Boolean).join(' ') };
 }
@@ -38,7 +38,7 @@ function nodeOptionsIn(commandLine: string): string[] {
 export function unwantedFiles(pid: number): Unwanted {
   const variable = processVariable(pid, 'NODE_OPTIONS');
   const command = readProcessFile(pid, 'cmdline');
-  const options = variable ?? (command ? '' : nodeEnvironment(process).NODE_OPTIONS!);
+  const options = variable ?? (command ? '' : nodeEnvironment({ env: process.env }).NODE_OPTIONS!);
   const ours = options.match(OUR_FLAGS)?.join(' ') ?? '';
   const own = `${options} ${(command ? nodeOptionsIn(command) : process.argv).join(' ')}`
     .replace(OUR_FLAGS, '')
