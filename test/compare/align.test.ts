@@ -37,6 +37,7 @@ describe('what is no change', () => {
     ],
     ['a displacement from rip', 'mov eax, [rip+0x120] / ret', 'mov eax, [rip+0x9340] / ret'],
     ['an absolute address', 'mov eax, [rdi*4+0x1a84e220] / ret', 'mov eax, [rdi*4+0x22647fd0] / ret'],
+    ["a distance from V8's root register", 'lea rbx, [r13-0x33dc5ba0] / ret', 'lea rbx, [r13-0xd684ba0] / ret'],
     ['padding', 'top: inc eax / jne top / ret', 'nop / nop / top: inc eax / jne top / ret / int3 / int3'],
     ['a generated name', 'call <Runnable_0.Run()> / ret', 'call <Runnable_7.Run()> / ret'],
   ])('%s', (_, base, next) => expect(differences(base, next)).toEqual([]));
@@ -54,6 +55,7 @@ describe('what is a change', () => {
     ['a large constant', 'imul eax, edi, 0x19660d / ret', 'imul eax, edi, 0x41c64e6d / ret', 'imul'],
     ['a 64-bit constant', 'mov rax, 0x5851f42d4c957f2d / ret', 'mov rax, 0x2545f4914f6cdd1d / ret', 'mov'],
     ['a displacement', 'mov eax, [rdi+0x10] / ret', 'mov eax, [rdi+0x18] / ret', 'mov'],
+    ['a large addend', 'mov r13, rdi / lea rax, [r13+0x3c6ef35f]', 'mov r13, rdi / lea rax, [r13+0x61c88647]', 'lea'],
     ['a callee', 'call <A.f()> / ret', 'call <A.g()> / ret', 'call'],
     ['a vector width', 'vpaddd ymm0, ymm0, ymm1 / ret', 'vpaddd xmm0, xmm0, xmm1 / ret', 'vpaddd'],
     ['a condition', 'top: inc eax / jl top / ret', 'top: inc eax / jle top / ret', 'jle'],

@@ -24,6 +24,8 @@ interface Constant {
 const LOWEST_ADDRESS = 0x400000;
 /** Where HotSpot puts its classes unless it chooses a place at random. */
 const HOTSPOT_CLASS_BASE = 0x800000000;
+/** On x64, V8 gives the address of a runtime function as its distance from this register, which it never writes. */
+const V8_ROOT = 'r13';
 
 /** Numbers that people choose, and V8's small integers, which lie in the upper half of a word. */
 function isRound(value: number): boolean {
@@ -36,16 +38,20 @@ function isWideAddress(value: number): boolean {
   return value >= 2 ** 32 && value < 2 ** 48 && !isRound(value) && (value >= 2 ** 40 || value % 8 <= 1);
 }
 
-function hasAddressDisplacement({ mnemonic }: Instruction, memory: MemoryOperand): boolean {
+function hasAddressDisplacement({ mnemonic }: Instruction, memory: MemoryOperand, hasRoot: () => boolean): boolean {
   if (isPcRelative(memory)) return true;
-  const isArithmetic = mnemonic === 'lea' && (memory.base !== null || memory.index !== null);
-  return !isArithmetic && Math.abs(memory.displacement) >= LOWEST_ADDRESS;
+  if (Math.abs(memory.displacement) < LOWEST_ADDRESS) return false;
+  // `lea` on a register is arithmetic.
+  if (mnemonic !== 'lea') return true;
+  return memory.index === null && (memory.base === null || (memory.base.family === V8_ROOT && hasRoot()));
 }
 
 export function addressesIn(arch: Arch, instructions: readonly Instruction[]): Addresses {
   const found: Addresses = { immediates: new Set(), displacements: new Set(), continuations: new Set() };
   const { constants, followed } = traceConstants(arch, instructions, found);
   const isMarked = (row: number): boolean => instructions[row]!.marks.includes('embedded-pointer');
+  let rooted: boolean | undefined;
+  const hasRoot = (): boolean => (rooted ??= !instructions.some((it) => effectsOf(arch, it).writes.includes(V8_ROOT)));
 
   for (const { value, rows } of constants) {
     if (!isWideAddress(value) && !followed.has(value) && !rows.some(isMarked)) continue;
@@ -54,7 +60,7 @@ export function addressesIn(arch: Arch, instructions: readonly Instruction[]): A
   }
   instructions.forEach((instruction, row) => {
     const memory = memoryOf(instruction);
-    if (memory && hasAddressDisplacement(instruction, memory)) found.displacements.add(row);
+    if (memory && hasAddressDisplacement(instruction, memory, hasRoot)) found.displacements.add(row);
     const isCopy = instruction.operands.some((it) => it.kind === 'immediate' && followed.has(Number(it.value)));
     if (isCopy || isMarked(row)) found.immediates.add(row);
   });
