@@ -1,3 +1,4 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Comparison } from '../model/comparison.ts';
 import { HotasmError } from '../model/errors.ts';
@@ -22,6 +23,22 @@ export function requireWritable(path: string, option: string): void {
   const obstacle = obstacleToWriting(path);
   if (obstacle)
     throw new HotasmError('input', `Cannot write ${path}: ${obstacle}. Choose another place with ${option}.`);
+}
+
+function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path);
+  }
+}
+
+/** Whether writing to `path` would replace one of `files`, also by way of a link. */
+export function isOneOf(path: string, files: readonly (string | undefined)[]): boolean {
+  const real = realPathOf(path);
+  // A device loses nothing, and one terminal is both /dev/stdin and /dev/stdout.
+  if (existsSync(real) && statSync(real).isCharacterDevice()) return false;
+  return files.some((file) => file && realPathOf(file) === real);
 }
 
 function formatOf({ format, out, open }: OutputFlags): FormatName {
@@ -60,9 +77,7 @@ export class Output {
       refuse(`--open shows the html format, not ${this.format}. Leave one of them out.`);
     if (this.format === 'pprof' && !out && process.stdout.isTTY) refuse('pprof is binary. Add --out profile.pb.gz.');
     if (out?.endsWith('.hotasm')) refuse('--out is for the report. Use --save to choose where a profile goes.');
-    if (out && keep.some((path) => path && resolve(path) === resolve(out))) {
-      refuse(`The report would overwrite ${out}. Give --out another name.`);
-    }
+    if (out && isOneOf(out, keep)) refuse(`The report would overwrite ${out}. Give --out another name.`);
     if (out || open) requireWritable(out ?? 'report.html', '--out');
   }
 
@@ -101,7 +116,7 @@ export class Output {
       function: flags.function ?? null,
       all: flags.all ?? false,
       color: !NO_COLOR && (forced || (terminal && TERM !== 'dumb')),
-      width: (terminal ? process.stdout.columns : Number(COLUMNS)) || null,
+      width: (terminal ? process.stdout.columns : Math.max(0, Math.floor(Number(COLUMNS)))) || null,
       threshold: flags.threshold ?? DEFAULT_REPORT_OPTIONS.threshold,
       margin: flags.margin ?? DEFAULT_REPORT_OPTIONS.margin,
       top: flags.top ?? DEFAULT_REPORT_OPTIONS.top,

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { HotasmError } from '../model/errors.ts';
 import type { RecordProgress } from '../record/record-program.ts';
@@ -77,8 +78,10 @@ async function runRecord(command: string[], flags: RecordFlags): Promise<void> {
     import('./save.ts'),
     import('../record/record-program.ts'),
   ]);
-  const output = new Output(flags, 'report', [save]);
-  requireSavable(save);
+  // Other words of the command may equal a new file's name by chance.
+  const sources = command.filter((word) => existsSync(word));
+  const output = new Output(flags, 'report', [save, ...sources]);
+  requireSavable(save, sources);
 
   const line = new ProgressLine();
   const { profile, exit } = await record(pid ?? command, {

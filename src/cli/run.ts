@@ -57,7 +57,7 @@ async function runAndReport(path: string, options: RunOptions, flags: RunFlags):
     import('../experiment/run-benchmark.ts'),
   ]);
   const output = new Output(flags, 'report', [flags.save, path]);
-  requireSavable(flags.save);
+  requireSavable(flags.save, [path]);
   const line = new ProgressLine();
   const report = await runBenchmark(path, {
     ...options,

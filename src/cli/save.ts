@@ -1,10 +1,15 @@
+import { HotasmError } from '../model/errors.ts';
 import type { Report } from '../model/profile.ts';
 import { encodeReport } from '../storage/encode.ts';
 import { createFile, replaceFile } from '../storage/files.ts';
 import { tell } from './messages.ts';
-import { fileStemOf, type Output, requireWritable } from './output.ts';
+import { fileStemOf, isOneOf, type Output, requireWritable } from './output.ts';
 
-export function requireSavable(save: string | undefined): void {
+/** `keep` names the benchmark or the program, which the profile must not overwrite. */
+export function requireSavable(save: string | undefined, keep: readonly string[] = []): void {
+  if (save && isOneOf(save, keep)) {
+    throw new HotasmError('input', `The profile would overwrite ${save}. Give --save another name.`);
+  }
   requireWritable(save ?? 'profile.hotasm', '--save');
 }
 
