@@ -63,12 +63,13 @@ async function runAndReport(
   flags: CompareFlags,
   signal: AbortSignal,
 ): Promise<void> {
-  const [{ Output }, { requireSavable, saveProfile }, { compareBenchmarks }] = await Promise.all([
+  const [{ Output }, { requireSavable, saveProfile }, { compareBenchmarks }, { requireChange }] = await Promise.all([
     import('./output.ts'),
     import('./save.ts'),
     import('../experiment/compare/index.ts'),
+    import('../view/diff/selection.ts'),
   ]);
-  const output = new Output(flags, 'comparison', [contenders.base.path, contenders.new.path]);
+  let output = new Output(flags, 'comparison', [contenders.base.path, contenders.new.path]);
   const stem = flags.save?.replace(/\.hotasm$/, '');
   if (stem !== undefined) for (const side of SIDES) requireSavable(`${stem}-${side}.hotasm`);
   const line = new ProgressLine();
@@ -86,6 +87,13 @@ async function runAndReport(
   }).finally(() => line.clear());
   const { pairs, failures } = comparison;
   if (pairs.length + failures.length === 0) return;
+  try {
+    requireChange(comparison, { function: flags.function ?? null, all: false });
+  } catch (error) {
+    // The verdict took minutes, and nothing else keeps it.
+    tell(`${(error as Error).message}\nThe report leaves out --function.`);
+    output = new Output({ ...flags, function: undefined }, 'comparison');
+  }
   try {
     await output.comparison(comparison);
   } finally {

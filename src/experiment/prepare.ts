@@ -49,10 +49,14 @@ export async function prepareBenchmark(path: string, options: PrepareOptions = {
 }
 
 /** The cases that a glob matches by name, by method, or by method without its class. Refuses a glob that matches none. */
-export function selectCases(cases: readonly BenchmarkCase[], glob: string | undefined): BenchmarkCase[] {
+export function selectCases(
+  cases: readonly BenchmarkCase[],
+  glob: string | undefined,
+  asGiven = `--filter ${glob}`,
+): BenchmarkCase[] {
   const matches = caseMatcher(glob ?? '*');
   const selected = cases.filter(({ name, method }) => matches(name, method));
   if (selected.length > 0) return selected;
   const names = cases.map(({ name }) => `\n  ${name}`).join('');
-  throw new HotasmError('input', `No benchmark matches --filter ${glob}. The cases are:${names}`);
+  throw new HotasmError('input', `No benchmark matches ${asGiven}. The cases are:${names}`);
 }

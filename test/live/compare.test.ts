@@ -35,7 +35,16 @@ test('a case that fails on one side is reported, with exit code 3', async () => 
   expect(stdout).toMatch(/Failed mix \(new\)[\s\S]*no steps/);
 });
 
+test('a --function that matches nothing costs neither the verdict nor the gate', async () => {
+  const args = ['compare', work, ...SLOWER, '--function', 'mox', '--fail-if-slower', '10', ...QUICK];
+  const { code, stdout, stderr } = await hotasm(args, { cwd: scratchFolder() });
+  expect(code, stderr).toBe(1);
+  expect(stdout).toContain('slower');
+  expect(stderr).toContain('No function matches "mox"');
+});
+
 test.each([
+  [['compare', work, '--base', 'case:none'], 'No benchmark matches case:none.'],
   [['compare', work, '--base', 'main'], 'is not a variant'],
   [['compare', work, work, work], 'one benchmark or two'],
   [['compare', work, join(repository, 'examples/sum.ts')], 'no case of the same name'],

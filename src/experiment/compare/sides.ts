@@ -44,7 +44,7 @@ export async function prepareSide(
   cleanups.push(benchmark.close);
   return {
     benchmark,
-    cases: selectCases(selectCases(benchmark.cases, options.filter), variant.case),
+    cases: selectCases(selectCases(benchmark.cases, options.filter), variant.case, `case:${variant.case}`),
     notes: source.notes,
   };
 }
