@@ -108,6 +108,13 @@ test('skid points at the load before a hot row, and moves no samples', () => {
   expect(findingsOf(profile)).toEqual([]);
 });
 
+test('skid finds a division before a join, and says which line gets its samples', () => {
+  const profile = profileOf('5% je on ; A.f:3 / idiv ecx ; A.f:3 / 80% on: inc eax ; A.f:2 / 15% ret');
+  const { instructions, message } = findingsOf(profile).find(({ kind }) => kind === 'skid');
+  expect(instructions).toEqual([1, 2]);
+  expect(message).toContain('count for line 2 and not for its line 3');
+});
+
 test.each([
   ['after a cheap instruction', 'inc ecx / 80% inc eax / ret'],
   ['where a branch also arrives', 'je on / mov eax, [rdi] / 80% on: inc eax / ret'],

@@ -10,7 +10,7 @@ const ADVICE = {
 };
 
 /** Of a function's samples. A join does not get this much from the cheap paths into it. */
-const STALLED_PERCENT = 25;
+const STALLED_PERCENT = 20;
 
 /** A divide that ends its block has all of its samples in the next one, so its own block looks cold. */
 function withStalledRows(subject: Subject): Subject {
