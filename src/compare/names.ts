@@ -1,3 +1,5 @@
+import type { Profile } from '../model/profile.ts';
+
 /** The parts of names that a compiler or harness numbers anew in each build or process. */
 const GENERATED: [RegExp, string][] = [
   [/\bRunnable_\d+/g, 'Runnable'],
@@ -25,4 +27,10 @@ export function pairName(base: string | undefined, next: string | undefined): st
 /** `libcoreclr.so+0x34ded0`: code with no symbol, of which nothing is left without its number. */
 export function isOnlyAPlace(name: string): boolean {
   return /(^|[+\s])0x[0-9a-f]+\]?$/.test(name);
+}
+
+/** Versions of one runtime, and the JITs of the JVMs, make code that is alike enough to align. */
+export function runtimeFamilyOf({ runtime, origin }: Profile): string | null {
+  if (origin === 'perfasm' || runtime?.startsWith('HotSpot')) return 'a JVM';
+  return runtime?.split(' ', 1)[0] ?? null;
 }

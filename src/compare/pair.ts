@@ -3,7 +3,7 @@ import type { Profile } from '../model/profile.ts';
 import { functionChanges } from './changes.ts';
 import { sharesOutScore, unitOf } from './costs.ts';
 import { findingsOfPair } from './findings/index.ts';
-import { pairName } from './names.ts';
+import { pairName, runtimeFamilyOf } from './names.ts';
 import { sideOf } from './side.ts';
 import { verdictOf } from './statistics/verdict.ts';
 import { ratioOf, timesOf } from './times.ts';
@@ -53,10 +53,4 @@ function obstacleToAligning(profiles: Sides<Profile>): string | null {
     if (base && next && base !== next) return `${base} and ${next}`;
   }
   return null;
-}
-
-/** Versions of one runtime, and the JITs of the JVMs, make code that is alike enough to align. */
-function runtimeFamilyOf({ runtime, origin }: Profile): string | null {
-  if (origin === 'perfasm' || runtime?.startsWith('HotSpot')) return 'a JVM';
-  return runtime?.split(' ', 1)[0] ?? null;
 }

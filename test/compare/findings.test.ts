@@ -78,6 +78,8 @@ test('another tier is a cause where it took the time, and not in warm-up', () =>
     { name: 'A.Sum()', percent: 3, ...baseline },
   ]);
   expect(kinds(sumProfile(PLAIN_LOOP), warmedUp)).toEqual([]);
+  const inNode = { ...sumProfile(PLAIN_LOOP, {}, { tier: 'TurboFan' }), runtime: 'Node 22' };
+  expect(kinds({ ...sumProfile(PLAIN_LOOP), runtime: '.NET 10' }, inNode)).toEqual([]);
 });
 
 describe('the same loop across a 64-byte line', () => {

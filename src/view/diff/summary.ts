@@ -64,7 +64,8 @@ function accountOf(pair: Pair, side: SideName, withPlatform: boolean): Line {
   const samples = events[0]?.samples ?? null;
   return joined([
     plain(times.length > 1 ? `${processesText(times.length)}, ${range}` : ''),
-    plain(scoreText(benchmark?.score ?? null)),
+    // A score is one process's.
+    plain(scoreText((times.length <= 1 && benchmark?.score) || null)),
     plain(allocated === null ? '' : `${formatNumber(allocated)} B/op`),
     styled('dim', samples === null ? '' : plural(samples, 'sample') + duration),
     styled('dim', withPlatform ? platformOf(profile) : ''),
