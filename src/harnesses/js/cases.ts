@@ -54,7 +54,8 @@ export function casesOf(namespace: Values): ModuleCase[] {
   return Object.entries(exported).flatMap(([name, run]) => {
     if (!isBenchmark(run)) return [];
     return combinations(run.params ?? (exported as Values).params).map((values) => ({
-      method: name === 'default' ? run.name || name : name,
+      // The compiler names an anonymous default export after its file.
+      method: name === 'default' ? run.name.replace(/.*_default$/, '') || name : name,
       parameters: Object.fromEntries(Object.entries(values).map(([key, value]) => [key, label(value)])),
       dropsOutliers: true,
       run,

@@ -43,9 +43,9 @@ function listing(namespace: Record<string, unknown>): Listing<ListedCase> {
 async function main(task: Task): Promise<never> {
   process.setSourceMapsEnabled(true);
   register(pathToFileURL(builtFile('js-driver.js')), { data: task.folder });
-  const namespace = await import(pathToFileURL(task.path).href).catch((error: Error) => {
+  const namespace = await import(pathToFileURL(task.path).href).catch((error: NodeJS.ErrnoException) => {
     // Only Node's own report of an uncaught error says where a syntax error in JavaScript is.
-    if (error?.name !== 'CompileError') throw error;
+    if (error?.name !== 'CompileError' && error?.code !== 'ERR_MODULE_NOT_FOUND') throw error;
     console.error(error.message);
     process.exit(1);
   });

@@ -38,6 +38,15 @@ test("loads the TypeScript of a CommonJS project, with that file's own paths and
   expect((await run(['bench/b.ts', '--list'], { cwd })).stdout).toBe('f(size: 7, near: 7, file: b.ts)\n');
 });
 
+test('names a missing import in one line, and an anonymous default export `default`', async () => {
+  const cwd = folderWith({
+    'a.ts': 'import x from "nope"; export const f = () => x;',
+    'b.ts': 'export default () => 1;',
+  });
+  expect((await run(['a.ts'], { cwd })).stderr).toMatch(/could not be loaded:\nCannot find package 'nope'.*\n$/);
+  expect((await run(['b.ts', '--list'], { cwd })).stdout).toBe('default\n');
+});
+
 test('lists and filters the cases of a CommonJS module', async () => {
   const cwd = folderWith({ 'b.cjs': 'module.exports = { one() {}, other() {}, two() {}, notOne: 1 };' });
   expect((await run(['b.cjs', '--list', '--filter', 'o*'], { cwd })).stdout).toBe('one\nother\n');
