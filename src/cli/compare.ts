@@ -115,6 +115,9 @@ async function compare(operands: string[], flags: CompareFlags): Promise<void> {
   if (basePath === undefined || extra !== undefined) {
     throw new HotasmError('input', 'Give one benchmark or two. Arguments for their harness go after --.');
   }
+  if (flags.setup !== undefined && !SIDES.some((side) => flags[side]?.some((variant) => variant.startsWith('git:')))) {
+    throw new HotasmError('input', '--setup readies the checkout of a git ref. Add --base git:<ref>, or leave it out.');
+  }
   const paths = { base: basePath, new: newPath! };
   const contenders = bothSides((side) => ({ path: paths[side], variants: flags[side] }));
   if (basePath === newPath && !flags.base && !flags.new) {

@@ -42,7 +42,9 @@ export function applyGate({ pairs }: Comparison, percent: number | undefined): v
     } else if (ratio.low === null) {
       tell(`${name} has no interval, so no slowdown can be established. hotasm compare runs enough processes for one.`);
     } else if (ratio.value > 1 + percent / 100 && ratio.low > 1) {
-      tell(`${name} may be more than ${percent}% slower, but that is not established. Raise --budget to settle it.`);
+      tell(
+        `${name} may be more than ${percent}% slower, but that is not established. Raise compare's --budget to settle it.`,
+      );
     }
   }
 }

@@ -29,6 +29,17 @@ export function filtered({ profiles, failures }: Report, glob: string): Report {
   throw new HotasmError('input', `No benchmark matches "${glob}"; * stands for any text. There are:${names}`);
 }
 
+/** `compare --save` keeps one profile for each process of a case. */
+function withProcessNumbers({ profiles, failures }: Report): Report {
+  const counts = new Map<string, number>();
+  const numbered = profiles.map((profile) => {
+    if (!profile.experiment) return profile;
+    counts.set(profile.name, (counts.get(profile.name) ?? 0) + 1);
+    return { ...profile, name: `${profile.name} · process ${counts.get(profile.name)}` };
+  });
+  return { profiles: numbered, failures };
+}
+
 async function runReport(files: string[], flags: ReportFlags): Promise<void> {
   const [{ Output }, { openReport }] = await Promise.all([import('./output.ts'), import('../importers/index.ts')]);
   const output = new Output(flags, 'report', files);
@@ -38,6 +49,7 @@ async function runReport(files: string[], flags: ReportFlags): Promise<void> {
     profiles: reports.flatMap(({ profiles }) => profiles),
     failures: reports.flatMap(({ failures }) => failures),
   };
-  const { written } = await output.report(flags.filter === undefined ? report : filtered(report, flags.filter));
+  const chosen = flags.filter === undefined ? report : filtered(report, flags.filter);
+  const { written } = await output.report(output.format === 'json' ? chosen : withProcessNumbers(chosen));
   await written;
 }
