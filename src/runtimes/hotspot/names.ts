@@ -48,8 +48,10 @@ function typeNames(descriptors: string): string[] {
 
 /** `Max.max(int[])`, or `Max.max` without a descriptor. */
 export function methodName({ holder, name, descriptor }: JavaMethod): string {
-  const parameters = descriptor === null ? '' : `(${typeNames(descriptor.split(')', 1)[0]!).join(', ')})`;
-  return `${className(holder)}.${name}${parameters}`;
+  if (descriptor === null) return `${className(holder)}.${name}`;
+  // JMH's own nine would fill a line, and tell nothing.
+  const parameters = name.endsWith('_jmhStub') ? '…' : typeNames(descriptor.split(')', 1)[0]!).join(', ');
+  return `${className(holder)}.${name}(${parameters})`;
 }
 
 /** `com.acme.Max::max([I)I` */

@@ -19,6 +19,7 @@ const LEAST_CALLER = 5;
 const FLAT_PERCENT = 10;
 /** Time outside the samples is shown from this fraction of the benchmark's. */
 const LEAST_APART = 0.01;
+const ON_OTHER_THREADS = 'on other threads, and no part of the time above';
 
 export function isFlat({ functions }: Profile): boolean {
   return (functions[0]?.percents[0] ?? 100) < FLAT_PERCENT;
@@ -75,7 +76,11 @@ export function functionsTable(profile: Profile, chosen: readonly number[] | nul
       ),
     );
   }
-  for (const [nsPerOp, text] of timeApart(profile)) rows.push(extraRow([], nsPerOp, styled('note', text)));
+  const others = profile.threads.reduce((sum, { measured, percent }) => sum + (measured === false ? percent : 0), 0);
+  for (const [nsPerOp, text] of timeApart(profile)) {
+    const share = text === ON_OTHER_THREADS && others > 0 ? `, but ${formatPercent(others)} of the shares` : '';
+    rows.push(extraRow([], nsPerOp, styled('note', text + share)));
+  }
 
   const shareColumns = events.map(({ name }) => right(events.length > 1 ? name : 'share'));
   return tableOf(
@@ -101,7 +106,7 @@ export function timeApart({ benchmark }: Profile): [nsPerOp: number, text: strin
   const parts: [number | null, string][] = [
     [benchmark.offCpuNsPerOp, 'off the CPU: asleep or waiting'],
     [benchmark.unsampledKernelNsPerOp, 'in the kernel, which was not sampled'],
-    [benchmark.otherThreadsNsPerOp, 'on other threads, and no part of the time above'],
+    [benchmark.otherThreadsNsPerOp, ON_OTHER_THREADS],
   ];
   return parts.filter((part): part is [number, string] => !!part[0] && part[0] >= least);
 }
