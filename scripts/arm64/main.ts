@@ -2,12 +2,15 @@
 // With --update they become the fixtures. It needs Debian with qemu-system-arm, gcc-aarch64-linux-gnu,
 // libc6-dev-arm64-cross, cpio and a JDK.
 import { execFileSync, spawn } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { decodeReport } from '../../src/storage/decode.ts';
+import { encodeReport } from '../../src/storage/encode.ts';
 import { makeDebianRoot } from './debian-root.ts';
 
 const PROGRAMS = 'test/live/programs/split';
+const OWN_FUNCTION = /^(Split\.)?(heavy|light|mix)\b/;
 const FIXTURES = 'test/arm64/fixtures';
 const work = resolve('.build/arm64');
 const [root, kernel, initrd, recordings] = ['root', 'kernel', 'initrd', 'recordings'].map((name) =>
@@ -44,6 +47,14 @@ async function bootAndCollect(): Promise<void> {
   }
 }
 
+/** Only our own functions keep their code: the rest is large, and belongs to other people. */
+async function keepAsFixture(name: string): Promise<void> {
+  const { profiles } = await decodeReport(name, readFileSync(join(recordings, name)));
+  for (const func of profiles[0]!.functions) if (!OWN_FUNCTION.test(func.name)) Object.assign(func, { listing: null });
+  mkdirSync(FIXTURES, { recursive: true });
+  writeFileSync(join(FIXTURES, name), await encodeReport({ profiles, failures: [] }));
+}
+
 if (!existsSync(kernel)) makeDebianRoot(root, kernel, join(work, 'apt'));
 installPrograms(join(root, 'opt'));
 cpSync('scripts/arm64/init.sh', join(root, 'init'));
@@ -53,4 +64,4 @@ await bootAndCollect();
 
 process.env.HOTASM_ARM64_RECORDINGS = recordings;
 run('npx', 'vitest', 'run', '--project', 'unit', 'test/arm64');
-if (process.argv.includes('--update')) cpSync(recordings, FIXTURES, { recursive: true });
+if (process.argv.includes('--update')) for (const name of readdirSync(recordings)) await keepAsFixture(name);
