@@ -54,7 +54,7 @@ test.each([
   ["```java\npackage a;\nclass H { char c = '{'; }\npublic class C {}\n```\n", 'a/C.java'],
   ['package a; class C {}', 'a/saved.java'],
 ])('finds the place of %j', (text, file) => {
-  const source = javaSource('/work/saved.java', text);
+  const source = javaSource('/project/saved.java', text);
   expect(source.file).toBe(file);
   expect(source.text).not.toContain('`');
   expect(source.text.split('\n').findIndex((line) => line.includes('class C'))).toBe(

@@ -78,8 +78,8 @@ export function functionsTable(profile: Profile, chosen: readonly number[] | nul
   }
   const others = profile.threads.reduce((sum, { measured, percent }) => sum + (measured === false ? percent : 0), 0);
   for (const [nsPerOp, text] of timeApart(profile)) {
-    const share = text === ON_OTHER_THREADS && others > 0 ? `, but ${formatPercent(others)} of the shares` : '';
-    rows.push(extraRow([], nsPerOp, styled('note', text + share)));
+    const withShare = `on other threads: ${formatPercent(others)} of the shares, none of the times`;
+    rows.push(extraRow([], nsPerOp, styled('note', text === ON_OTHER_THREADS && others > 0 ? withShare : text)));
   }
 
   const shareColumns = events.map(({ name }) => right(events.length > 1 ? name : 'share'));
