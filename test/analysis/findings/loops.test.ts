@@ -119,3 +119,11 @@ test.each([
   ['locked', armLoop('ldaddal w1, w2, [x0]'), ARM64, [{ count: 1, type: 'atomic' }]],
   ['locked', loop('xchg eax, edx'), {}, []],
 ])('%s in %s', (kind, code, options, data) => expect(dataOf(kind, profileOf(code, options))).toEqual(data));
+
+test("a vector loop's remainder is a scalar loop only where it takes more time", () => {
+  const code = (vector, scalar) =>
+    `${vector}% a: vpaddd ymm0, ymm0, [rdi] / add rdi, 32 / cmp rdi, rsi / jb a / ` +
+    `${scalar}% b: add eax, [rdi] / add rdi, 4 / cmp rdi, rdx / jb b / ret`;
+  expect(dataOf('scalar-loop', profileOf(code(80, 20)))).toEqual([]);
+  expect(dataOf('scalar-loop', profileOf(code(20, 80)))).toHaveLength(1);
+});

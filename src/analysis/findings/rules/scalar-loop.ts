@@ -1,4 +1,6 @@
 import { controlFlowOf, ownRowsOf } from '../../control-flow.ts';
+import { costOf } from '../../cost.ts';
+import type { Loop } from '../../loops.ts';
 import { hotLoopsOf } from '../facts/hot-path.ts';
 import { type LoopShape, loopShapeOf } from '../facts/loop-shape.ts';
 import { atRows, type Rule, type Subject } from '../rule.ts';
@@ -14,12 +16,22 @@ function meaningOf({ sparse, gathers, branches }: LoopShape, { compiler, func }:
   return '; if its iterations are independent, SIMD would do several at once';
 }
 
+/** After a hotter vector loop, a scalar one most likely does the elements that fill no vector. */
+function isRemainder({ arch, instructions }: Subject, loop: Loop): boolean {
+  const flow = controlFlowOf(instructions);
+  const heatOf = (each: Loop): number => costOf(instructions, ownRowsOf(flow, each)).ofFunction ?? 0;
+  return hotLoopsOf(instructions).some(
+    (other) =>
+      other.header < loop.header && heatOf(other) > heatOf(loop) && loopShapeOf(arch, instructions, other)?.vectorBytes,
+  );
+}
+
 export const scalarLoop: Rule = {
   kind: 'scalar-loop',
   inCode: (subject) =>
     hotLoopsOf(subject.instructions).flatMap((loop) => {
       const shape = loopShapeOf(subject.arch, subject.instructions, loop);
-      if (!shape || shape.vectorBytes > 0) return [];
+      if (!shape || shape.vectorBytes > 0 || isRemainder(subject, loop)) return [];
       const { bytesPerStep, elementBytes } = shape;
       const accesses = elementBytes === bytesPerStep ? '' : ` in ${elementBytes}-byte accesses`;
       const message = `A scalar loop moves ${counted(bytesPerStep, 'byte')} a step${accesses}${meaningOf(shape, subject)}.`;
