@@ -18,6 +18,7 @@ export interface Place {
 
 /** Browsers refuse history changes that come as fast as a held key. */
 const HISTORY_MILLISECONDS = 150;
+const FLUSHING_EVENTS = ['keyup', 'click'];
 
 export function hrefOf({ case: index, ...route }: Route): string {
   const fields = Object.entries({ case: index || undefined, ...route }).filter(([, value]) => value !== undefined);
@@ -51,14 +52,14 @@ export function useRoute(): [Route, (route: Route) => void] {
       writes.flush = (): void => {};
       setRoute(currentRoute());
     };
-    // The next key may leave this step of the history, and Back must return to its last state.
+    // A click, or the next key, may leave this step of the history, and Back must return to its last state.
     const flush = (): void => writes.flush();
     follow();
     addEventListener('hashchange', follow);
-    addEventListener('keyup', flush);
+    for (const type of FLUSHING_EVENTS) addEventListener(type, flush, true);
     return () => {
       removeEventListener('hashchange', follow);
-      removeEventListener('keyup', flush);
+      for (const type of FLUSHING_EVENTS) removeEventListener(type, flush, true);
     };
   }, [writes]);
 
