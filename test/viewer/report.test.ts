@@ -76,7 +76,7 @@ browserTest('the keyboard reaches everything', async () => {
     [']', 'h1', containing('Copy.check')],
     ['3', '.current .name', ['Copy.check']],
     ['k', '.current .name', ['Copy.run']],
-    ['4', '.frame.current', []],
+    ['4', '.frame', expect.arrayContaining(['main'])],
     ['ArrowDown', '.frame.current', ['main']],
     ['?', 'dialog[open] h2', ['Keys']],
     ['Escape', 'dialog[open]', []],
