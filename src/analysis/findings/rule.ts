@@ -82,6 +82,9 @@ export function hotRowsByLoop(subject: Subject, test: (row: number) => unknown):
   return [...groups];
 }
 
+/** Of a function's samples. A row with this much waited for something slow. */
+export const STALLED_PERCENT = 20;
+
 /** Whether a sample lands after the instruction that took the time, as it does without a precise event. */
 export function skids({ events }: Profile): boolean {
   return !/[:/][a-zA-Z]*[pP][a-zA-Z]*$/.test(events[0]?.name ?? '');

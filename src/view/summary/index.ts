@@ -10,7 +10,7 @@ import { accountLines, platformOf } from './account.ts';
 import { type Breakdown, breakdownsOf } from './breakdowns.ts';
 import { type FindingText, findingText, isListed, mainFindings } from './findings.ts';
 import { callersTable, functionsTable, isFlat } from './functions.ts';
-import { hasInlining, sourceTable } from './source.ts';
+import { hasInlining, skidNotes, sourceTable } from './source.ts';
 
 /** The answer that comes before any listing. */
 export interface Summary {
@@ -37,6 +37,7 @@ export function summaryOf(
   const costs = sourceCostsOf(profile, chosen);
   const about = new Set(chosen);
   const relevant = named ? findings.filter((finding) => about.has(finding.function ?? -1)) : findings;
+  const showsSource = named || hasInlining(costs);
   return {
     title: profile.name,
     platform: platformOf(profile),
@@ -45,12 +46,12 @@ export function summaryOf(
     breakdowns: breakdownsOf(profile),
     tables: [
       ...(named ? [] : [callersTable(profile, options.width)]),
-      ...(named || hasInlining(costs) ? [sourceTable(profile, costs, options.width)] : []),
+      ...(showsSource ? [sourceTable(profile, costs, options.width)] : []),
     ].filter(({ rows }) => rows.length > 0),
     findings: (chosen ? relevant.filter(isListed) : mainFindings(relevant)).map((finding) =>
       findingText(profile, finding),
     ),
-    notes: [...flatNote(profile), ...profile.notes],
+    notes: [...flatNote(profile), ...(showsSource ? skidNotes(profile, relevant) : []), ...profile.notes],
   };
 }
 

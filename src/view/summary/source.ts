@@ -4,9 +4,10 @@ import {
   type SourceCosts,
   type SourceMethod,
 } from '../../analysis/source-costs.ts';
+import type { Finding } from '../../model/finding.ts';
 import type { Profile } from '../../model/profile.ts';
 import { heatStyle } from '../heat.ts';
-import { fittedName, shortName } from '../names.ts';
+import { fittedName, placeOf, shortName } from '../names.ts';
 import { formatPercent, formatScaled } from '../numbers.ts';
 import { sourceText } from '../scopes.ts';
 import { joined, type Line, plain, type Style, styled } from '../segments.ts';
@@ -17,6 +18,7 @@ import { timeColumn } from './functions.ts';
 const LEAST_PERCENT = 1;
 const MOST_METHODS = 5;
 const MOST_LINES = 5;
+const MOST_SKID_NOTES = 2;
 /** The characters that the figures need. */
 const BESIDE_NAME = 20;
 
@@ -52,6 +54,17 @@ export function sourceTable(profile: Profile, costs: SourceCosts, width: number 
   const within = costs.uncountedPercent >= LEAST_PERCENT ? ` of the ${COUNTED_FUNCTIONS} hottest functions` : '';
   const columns = [right('share'), timeColumn(scale), left('method')];
   return tableOf(`Source methods and lines${within}, with inlining undone`, columns, rows);
+}
+
+/** Warns where the table counts a slow instruction's samples for another line than its own. */
+export function skidNotes({ functions }: Profile, findings: readonly Finding[]): string[] {
+  const notes = findings.flatMap(({ kind, function: index, instructions, data }) => {
+    if (kind !== 'skid') return [];
+    const [own, blamed] = instructions.map((row) => functions[index!]!.listing!.instructions[row]!.scopes[0]);
+    if (!own?.line || !blamed?.line || own.line === blamed.line) return [];
+    return `Samples of ${placeOf(blamed)} are likely caused by the ${data.cause} in ${placeOf(own)}, which runs just before.`;
+  });
+  return [...new Set(notes)].slice(0, MOST_SKID_NOTES);
 }
 
 function inliningText({ method, percent, inlinedPercent }: SourceMethod, host: string): string {

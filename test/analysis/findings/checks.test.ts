@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { findingsOf } from '../../../src/analysis/findings/index.ts';
+import { skidNotes } from '../../../src/view/summary/source.ts';
 import { ARM64, dataOf, JVM, NATIVE, profileOf, V8 } from './support.ts';
 
 const THROW = 'fail: call <helper> / int3';
@@ -110,9 +111,9 @@ test('skid points at the load before a hot row, and moves no samples', () => {
 
 test('skid finds a division before a join, and says which line gets its samples', () => {
   const profile = profileOf('5% je on ; A.f:3 / idiv ecx ; A.f:3 / 80% on: inc eax ; A.f:2 / 15% ret');
-  const { instructions, message } = findingsOf(profile).find(({ kind }) => kind === 'skid');
+  const { instructions } = findingsOf(profile).find(({ kind }) => kind === 'skid');
   expect(instructions).toEqual([1, 2]);
-  expect(message).toContain('count for line 2 and not for its line 3');
+  expect(skidNotes(profile, findingsOf(profile))).toEqual([expect.stringMatching(/A\.f:2 .* division in A\.f:3/)]);
 });
 
 test.each([

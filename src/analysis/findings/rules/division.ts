@@ -1,16 +1,13 @@
 import { isDivide } from '../../../isa/facts.ts';
 import { localPercents } from '../../cost.ts';
 import { nextRow } from '../facts/paths.ts';
-import { atRows, hotRowsByLoop, type Rule, type Subject, skids, withSkid } from '../rule.ts';
+import { atRows, hotRowsByLoop, type Rule, STALLED_PERCENT, type Subject, skids, withSkid } from '../rule.ts';
 import { has } from '../words.ts';
 
 const ADVICE = {
   integer: 'a constant divisor, a mask for a power of two or a precomputed multiplier is several times cheaper',
   float: 'where the divisor repeats and rounding allows, multiply by its reciprocal',
 };
-
-/** Of a function's samples. A join does not get this much from the cheap paths into it. */
-const STALLED_PERCENT = 20;
 
 /** A divide that ends its block has all of its samples in the next one, so its own block looks cold. */
 function withStalledRows(subject: Subject): Subject {
