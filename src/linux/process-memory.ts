@@ -12,12 +12,12 @@ export class ProcessMemory implements Memory {
     this.#pid = pid;
   }
 
-  read(address: Address, length: number): Uint8Array | null {
+  read(address: Address, length: number, spare?: Uint8Array): Uint8Array | null {
     // Node reads from the current position when given a negative one.
     if (this.#closed || address < 0) return null;
     try {
       this.#fd ??= openSync(`/proc/${this.#pid}/mem`, 'r');
-      const bytes = Buffer.allocUnsafe(length);
+      const bytes = spare ?? Buffer.allocUnsafe(length);
       return readSync(this.#fd, bytes, 0, length, address) === length ? bytes : null;
     } catch {
       return null;

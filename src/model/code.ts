@@ -4,8 +4,8 @@ import type { Mark, ScopeRange } from './instruction.ts';
 import type { Identity, ThreadRole } from './profile.ts';
 
 export interface Memory {
-  /** Exactly `length` bytes, or null when they are unmapped or the process is gone. */
-  read(address: Address, length: number): Uint8Array | null;
+  /** Exactly `length` bytes, or null when they are unmapped or the process is gone. `spare` may be filled. */
+  read(address: Address, length: number, spare?: Uint8Array): Uint8Array | null;
 }
 
 /** What a listing needs from a runtime. Offsets count from the unit's address. */

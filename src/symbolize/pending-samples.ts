@@ -35,6 +35,8 @@ export class PendingSamples {
   stacks = new Int32Array(1024);
   locations = new Int32Array(1024);
   #spareStacks = new RawStacks();
+  /** The rows before this one have all been offered by a sweep. */
+  #offered = 0;
   #rowLimit = EXACT_ROWS;
   #treeLimit = SMALL_TREE;
 
@@ -53,22 +55,28 @@ export class PendingSamples {
     this.locations[row] = UNNAMED;
   }
 
-  /** Removes the rows that `take` returns true for, and keeps the rest small. `final` is how far all rows have come. */
-  sweep(final: Time, take: (row: number) => boolean): void {
-    this.#filter((row) => !take(row));
+  /**
+   * Offers `take` the rows up to `final`, before which none is still to come, and removes those that it returns true
+   * for. It keeps the rest small.
+   */
+  sweep(final: Time, onlyNew: boolean, take: (row: number) => boolean): void {
+    let start = onlyNew ? this.#offered : 0;
+    this.#filter(start, (row) => this.lastTimes[row]! > final || !take(row));
     if (this.size > this.#rowLimit) {
       this.#mergeOlderHalf(final);
       this.#rowLimit = Math.max(EXACT_ROWS, 2 * this.size);
+      start = 0;
     }
+    for (this.#offered = start; this.#offered < this.size && this.lastTimes[this.#offered]! <= final; ) this.#offered++;
     if (this.rawStacks.nodes.size > this.#treeLimit) {
       this.#dropUnusedStacks();
       this.#treeLimit = Math.max(SMALL_TREE, 2 * this.rawStacks.nodes.size);
     }
   }
 
-  #filter(keep: (row: number, newRow: number) => boolean): void {
-    let kept = 0;
-    for (let row = 0; row < this.size; row++) {
+  #filter(start: number, keep: (row: number, newRow: number) => boolean): void {
+    let kept = start;
+    for (let row = start; row < this.size; row++) {
       if (!keep(row, kept)) continue;
       if (kept !== row) this.#move(row, kept);
       kept++;
@@ -82,7 +90,7 @@ export class PendingSamples {
     const stacks = new PairTable();
     const groups = new PairTable();
     const rowOfGroup: number[] = [];
-    this.#filter((row, newRow) => {
+    this.#filter(0, (row, newRow) => {
       if (row >= half || this.labels[row] === UNDECIDED || this.lastTimes[row]! > final) return true;
       const kind = kinds.intern(this.labels[row]!, this.threads[row]! * MAX_EVENTS + this.events[row]!);
       const group = groups.intern(stacks.intern(this.stacks[row]!, this.addresses[row]!), kind);

@@ -18,7 +18,8 @@ import { Tally } from './tally.ts';
 import { DROPPED, UNDECIDED, Windows } from './windows.ts';
 
 const EARLY_PASSES = 8;
-const SLICE_NS = 15e6;
+/** A slice of slow work lasts for two of a runtime's poll intervals. */
+const SLICE_NS_PER_POLL_MILLISECOND = 2e6;
 
 export interface SymbolizerOptions {
   arch: string | null;
@@ -46,10 +47,10 @@ export class Symbolizer implements EventSink {
   readonly #pending = new PendingSamples();
   readonly #unprepared: SampledUnit[] = [];
   readonly #tallies = new Map<number, Tally>();
-  /** A runtime's code must be read before it vanishes, so samples in native code wait. */
+  /** A runtime's code must be read before it vanishes, so samples with native frames wait. */
   #urgent = false;
   /** What has waited is done a slice at a time, so that such a runtime is never left unread for long. */
-  #urgentFrom: Time | null = null;
+  #urgentFrom: Time = Number.POSITIVE_INFINITY;
   /** The kernel's symbols are slow to read, and wait until it shows whether the program is such a runtime. */
   #earlyPasses: number;
   #sweptUntil: Time = Number.NEGATIVE_INFINITY;
@@ -134,7 +135,8 @@ export class Symbolizer implements EventSink {
   /** Does, until `deadline`, work that the report and the saved profile would otherwise wait for after the run. */
   workAhead(deadline: Time): void {
     const { decoder } = this.#counted;
-    while (decoder && !this.#urgent && this.#unprepared.length > 0 && now() < deadline) {
+    const until = Math.min(deadline, this.#urgentFrom);
+    while (decoder && !this.#urgent && this.#unprepared.length > 0 && now() < until) {
       this.#unprepared.pop()!.prepare(decoder);
     }
   }
@@ -169,12 +171,16 @@ export class Symbolizer implements EventSink {
   }
 
   #countSamples(until: Time, time: Time): void {
-    for (const image of this.processes.openImages) image.refresh(time);
-    const sources = this.processes.openImages.flatMap((image) => (image.ended ? [] : image.sources));
+    const images = this.processes.openImages;
+    for (const image of images) image.refresh(time);
+    const sources = images.flatMap((image) => (image.ended ? [] : image.sources));
+    const intervals = sources.map((source) => (source.urgent === undefined ? Infinity : source.pollMilliseconds!));
     this.#urgent = sources.some(({ urgent }) => urgent);
-    this.#urgentFrom = sources.some(({ urgent }) => urgent !== undefined) ? now() + SLICE_NS : null;
+    this.#urgentFrom = now() + SLICE_NS_PER_POLL_MILLISECOND * Math.min(...intervals);
     this.#counted.namer.beginPass(this.#pending.rawStacks);
-    this.#pending.sweep(until, (row) => this.#pending.lastTimes[row]! <= until && this.#count(row));
+    // The samples of a process that has ended are named before its sources close.
+    const onlyNew = this.#urgent && !images.some((image) => image.ended && image.sources.length > 0);
+    this.#pending.sweep(until, onlyNew, (row) => this.#count(row));
     this.#sweptUntil = until;
     this.#earlyPasses--;
     this.processes.releaseEnded();
@@ -201,7 +207,7 @@ export class Symbolizer implements EventSink {
     const last = pending.lastTimes[row]!;
     const image = this.processes.imageAt(pid, first);
     if (last > image.namedUntil) return false;
-    this.#urgent ||= this.#urgentFrom !== null && now() > this.#urgentFrom;
+    this.#urgent ||= this.#urgentFrom < Number.POSITIVE_INFINITY && now() > this.#urgentFrom;
     if ((this.#urgent || this.#earlyPasses > 0) && this.#canWait(row, image)) return false;
     namer.name(pending.rawStacks, pending.stacks[row]!, pending.addresses[row]!, image, first, last);
     if (namer.leaf.samples === 0) this.#unprepared.push(namer.leaf);
@@ -218,12 +224,18 @@ export class Symbolizer implements EventSink {
     const [leaf, time] = [sampled[row]!, lastTimes[row]!];
     if (!this.#urgent) return leaf < 0;
     if (time < this.#sweptUntil) return true;
-    if (!image.needsSymbols(leaf, time)) return false;
-    // Its generated callers may be gone by the time it is named.
-    for (let node = stacks[row]!; callers[node] !== NO_PARENT; node = callers[node]!) {
-      if (!image.needsSymbols(addresses[node]!, time)) image.locate(addresses[node]!, time);
+    // Generated code is read now, since it may be gone by the time the row is named.
+    let needsSymbols = image.needsSymbols(leaf, time);
+    if (!needsSymbols) {
+      const unit = image.locate(leaf, time)?.unit;
+      if (!unit?.keepsFramePointer) return false;
+      unit.retain?.();
     }
-    return true;
+    for (let node = stacks[row]!; callers[node] !== NO_PARENT; node = callers[node]!) {
+      if (image.needsSymbols(addresses[node]!, time)) needsSymbols = true;
+      else image.locate(addresses[node]!, time);
+    }
+    return needsSymbols;
   }
 
   #tallyOf(label: number): Tally {

@@ -3,7 +3,8 @@ import { startRecording } from '../../src/record/recording.ts';
 import { testWith, tool } from '../support/toolchains.ts';
 import { classPath, JDKS, shareOf } from './hotspot-support.ts';
 
-const GENERATIONS = 50;
+// Long enough that one pause of the recorder, such as the one in which it first reads the VM, is a small share.
+const GENERATIONS = 400;
 
 for (const java of JDKS) {
   testWith([java, 'javac'])(
@@ -43,12 +44,15 @@ for (const java of JDKS) {
         expect.objectContaining({ name: expect.stringMatching(/^GC Thread/), role: 'gc' }),
       );
 
-      // Only the measured thread's samples get a time, and each class runs only on the thread that has its name.
-      for (const name of new Set(generated.map(owner))) {
-        const measured = { isMeasured: (thread) => thread.name === name, nsPerOp: 1 };
-        const { functions } = result.profile({ name, label: 0, measured });
-        const ran = functions.filter((func) => func.nsPerOp > 0 && /^Gen\d{4}\./.test(func.name));
-        expect([...new Set(ran.map(owner))]).toEqual([name]);
+      // Only measured threads' samples get a time, and each class runs only on the thread that has its name. Any two
+      // names differ in some digit, so a sample with another's name shows in one of these groups.
+      for (const place of [4, 5, 6]) {
+        for (const digit of new Set(generated.map(({ name }) => name[place]))) {
+          const measured = { isMeasured: ({ name }) => /^Gen\d/.test(name) && name[place] === digit, nsPerOp: 1 };
+          const { functions } = result.profile({ name: 'group', label: 0, measured });
+          const ran = functions.filter((func) => func.nsPerOp > 0 && /^Gen\d{4}\./.test(func.name));
+          expect([...new Set(ran.map(({ name }) => name[place]))]).toEqual([digit]);
+        }
       }
     },
   );

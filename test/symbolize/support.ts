@@ -14,8 +14,14 @@ export class ScriptedRuntime {
     this.loads.push({ time, unit: { ...unit, identity: () => blankIdentity(name) } });
   }
 
-  detect() {
+  detect({ path }) {
+    if (path !== CODE_HEAP.path) return null;
+    const runtime = this;
     return {
+      get urgent() {
+        return runtime.urgent;
+      },
+      pollMilliseconds: 8,
       refresh: () => this.announcedUntil,
       find: (address, time) => {
         const here = this.loads.filter(({ unit }) => address >= unit.address && address < unit.address + unit.size);

@@ -70,6 +70,32 @@ test('frames beyond code that keeps no frame pointer, or beyond an address that 
   expect(stacksOf(finish()).sort()).toEqual(['frameless;leaf', 'leaf', 'main;leaf']);
 });
 
+test('while a runtime is urgent, samples with native frames wait, and none is lost', async () => {
+  const { runtime, symbolizer, sample, finish } = await scripted();
+  const library = {
+    start: 0x100000,
+    end: 0x200000,
+    fileOffset: 0,
+    path: '/missing/lib.so',
+    buildId: null,
+    inode: null,
+  };
+  symbolizer.mapping(1, 0, library);
+  runtime.load('generated', 0x10000, 0);
+  Object.assign(runtime, { announcedUntil: Number.POSITIVE_INFINITY, urgent: true });
+  const counted = () => symbolizer.threads(0).reduce((sum, thread) => sum + thread.samples, 0);
+  for (const time of [10, 20, 30]) {
+    // It comes in before its turn, and ahead of the others.
+    sample(time + 5, [0x10010]);
+    sample(time - 2, [0x10010, 0x100010]);
+    sample(time - 1, [0x100010]);
+    symbolizer.settle(time);
+  }
+  expect(counted()).toBe(2);
+  runtime.urgent = false;
+  expect(samplesByName(finish())).toEqual({ generated: 6, '[lib.so]': 3 });
+});
+
 test('a runtime that keeps quiet costs bounded memory, and no sample gets the wrong name', async () => {
   const { runtime, symbolizer, sample, finish } = await scripted();
   const total = 400_000;

@@ -55,6 +55,11 @@ export class Blobs {
   method(nmethod: Address): Address {
     return this.#vm.memory.pointer(nmethod + this.#method);
   }
+
+  /** Java 17 takes the method from code that can never run again, a sweep before it frees that code. */
+  isDead(nmethod: Address): boolean {
+    return this.method(nmethod) === 0;
+  }
 }
 
 export type AddressField = (blob: Address) => Address;

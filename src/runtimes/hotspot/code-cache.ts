@@ -28,8 +28,14 @@ const DISPATCH = /^(resolve_|I2C\/C2I adapters)|^Shared Runtime resolve_/;
 const PROOF_BYTES = 48;
 const IDLE_POLLS = 50;
 
-function located(unit: CodeUnit | null | undefined, from: Time): Located | null {
-  return unit ? { unit, start: unit.address, from, until: Number.POSITIVE_INFINITY } : null;
+function located(
+  unit: CodeUnit | null | undefined,
+  address: Address,
+  from: Time,
+  until: Time = Number.POSITIVE_INFINITY,
+): Located | null {
+  const holds = unit && address >= unit.address && address < unit.address + unit.size!;
+  return holds ? { unit, start: unit.address, from, until } : null;
 }
 
 /** All the code that one VM has generated. Constructing it throws where the VM's layout is not understood. */
@@ -95,7 +101,7 @@ export class CodeCache {
     if (!heap) return null;
     this.#sampledIn = this.#poll;
     const codelet = this.#interpreter.find(address);
-    if (codelet) return located(codelet, Number.NEGATIVE_INFINITY);
+    if (codelet) return located(codelet, address, Number.NEGATIVE_INFINITY);
     let tenant: Tenant | null;
     try {
       tenant = heap.current(address) ?? this.#justFreed(heap, address);
@@ -103,9 +109,12 @@ export class CodeCache {
       if (!(error instanceof Unreadable)) throw error;
       tenant = heap.lastKnown(address, time);
     }
-    if (!tenant || time < tenant.from) return null;
+    if (!tenant || time < tenant.from) {
+      const former = heap.former(address, time);
+      return former ? located(this.#methods.get(former), address, former.from, former.seenAt) : null;
+    }
     const unit = attempt(() => this.#unitAt(heap, tenant, address));
-    return unit && address >= unit.address && address < unit.address + unit.size! ? located(unit, tenant.from) : null;
+    return located(unit, address, tenant.from);
   }
 
   #heapAt(address: Address): Tenancy | undefined {

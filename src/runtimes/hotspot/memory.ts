@@ -34,6 +34,8 @@ const utf8 = new TextDecoder();
 export class VmMemory {
   readonly #memory: Memory;
   readonly #blocks = new Map<Address, Uint8Array>();
+  /** New buffers for each look would bring on long collections, in which the VM's code changes unseen. */
+  readonly #spareBlocks: Uint8Array[] = [];
   #block: Uint8Array = new Uint8Array(0);
   #blockStart: Address = 0;
 
@@ -43,6 +45,7 @@ export class VmMemory {
 
   /** Later reads see the VM as it is then. */
   forget(): void {
+    for (const block of this.#blocks.values()) this.#spareBlocks.push(block);
     this.#blocks.clear();
     this.#blockStart = Number.NEGATIVE_INFINITY;
   }
@@ -51,7 +54,7 @@ export class VmMemory {
     const offset = address - this.#blockStart;
     if (offset >= 0 && offset < this.#block.length) return this.#block[offset]!;
     const start = Math.floor(address / BLOCK_BYTES) * BLOCK_BYTES;
-    this.#block = this.#blocks.get(start) ?? this.#load(start, BLOCK_BYTES);
+    this.#block = this.#blocks.get(start) ?? this.#load(start, BLOCK_BYTES, this.#spareBlocks.pop());
     this.#blockStart = start;
     this.#blocks.set(start, this.#block);
     return this.#block[address - start]!;
@@ -88,9 +91,9 @@ export class VmMemory {
     return this.text(start, length);
   }
 
-  #load(address: Address, length: number): Uint8Array {
+  #load(address: Address, length: number, spare?: Uint8Array): Uint8Array {
     const isSane = address > 0 && Number.isSafeInteger(address) && length > 0 && length <= MAX_READ_BYTES;
-    const bytes = isSane && this.#memory.read(address, length);
+    const bytes = isSane && this.#memory.read(address, length, spare);
     check(bytes, 'its memory');
     return bytes;
   }

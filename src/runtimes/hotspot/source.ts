@@ -11,9 +11,12 @@ import { launchedSource } from './sources.ts';
 import { type SymbolLookup, type VmAccess, VmStructs } from './structs.ts';
 import { threadRole } from './threads.ts';
 
-const POLL_MILLISECONDS = { calm: 8, churning: 2 };
-/** Many JVMs live for less than a second, and one that frees methods soon reuses their memory. */
-const URGENT_POLLS = { calm: 125, churning: 4000 };
+const POLL_MILLISECONDS = { calm: 8, alert: 2 };
+/**
+ * Many JVMs live for less than a second, and one that frees methods soon reuses their memory. Such a VM goes unwatched
+ * for about 0.3 s while symbols are read, so that waits for a minute, of which it is a small share.
+ */
+const URGENT_POLLS = { calm: 400, churning: 20_000 };
 const CODE_CACHE = /^(\/\/?anon|\[anon|$)/;
 
 /** The generated code of one JVM, read from its memory while it runs. */
@@ -37,7 +40,7 @@ export class HotSpotSource implements CodeSource {
   }
 
   get pollMilliseconds(): number {
-    return POLL_MILLISECONDS[this.#state];
+    return POLL_MILLISECONDS[this.urgent || this.#state === 'churning' ? 'alert' : 'calm'];
   }
 
   get urgent(): boolean {

@@ -10,19 +10,27 @@ export interface Tenant extends Span {
   from: Time;
   /** The start of the last refresh in which it was found in place. */
   seenAt: Time;
+  /** It could no longer run when it was last seen. */
+  dead: boolean;
 }
 
 /** A census takes a few microseconds a block, so these pauses keep it to a small part of one core. */
 const PAUSE_PER_BLOCK = { unsampled: 400_000, calm: 80_000, churning: 12_000 };
-/** After a silence this long, a method may have come and gone unseen. */
+/** After a silence this long, a census is overdue. */
 const LONG_SILENCE = 40e6;
+/** A heap of so few blocks is cheap to count at every look, and reuses its memory soonest. */
+const SMALL_HEAP = 1000;
+/** To free a method takes two sweeps or a collection. In a forced storm, none went within 7 ms of its birth. */
+const SHORTEST_STAY = 6e6;
 /** How long a heap counts as churning after it freed a method. */
 const CHURN = 1e9;
+/** Enough for the minute that a sample may wait to be named. */
+const FORMER_TENANTS = 16_384;
 
 /**
  * Who has lived where in one code heap. A sample is read some milliseconds late, and the VM neither announces nor
  * dates its code, so what lies at the address now need not be what ran. A census of the heap notices each method that
- * is freed. A blob answers for earlier times only back to the last such notice, since it may lie where that method lay.
+ * is freed. A blob answers for earlier times only back to the last such notice that may concern its place.
  */
 export class Tenancy {
   readonly heap: CodeHeap;
@@ -32,7 +40,14 @@ export class Tenancy {
   readonly #tenants: Tenant[] = [];
   /** Methods found gone since the last `refresh`, whose last samples are still to be named. */
   #evicted: Tenant[] = [];
+  /** Freed methods, in the order in which they were found gone. */
+  readonly #former: { tenant: Tenant; goneAt: Time }[] = [];
   #freedAt: Time = Number.NEGATIVE_INFINITY;
+  /** The places of the methods found gone since the last census, and `#freedAt` as that census left it. */
+  #vacated: Span[] = [];
+  #freedByCensus: Time = Number.NEGATIVE_INFINITY;
+  /** When every blob was last known. */
+  #accountedAt: Time = Number.NEGATIVE_INFINITY;
   /** Nothing is known of the heap before this time. */
   #knownFrom: Time | null;
   #state: Uint8Array = new Uint8Array(0);
@@ -54,17 +69,21 @@ export class Tenancy {
 
   /** `sampled` says that the VM's code has had samples of late. */
   refresh(sampled: boolean): void {
-    const state = this.heap.state();
     const now = this.#clock();
+    const state = this.heap.state();
     const watchful = this.churning || now - this.#refreshedAt >= LONG_SILENCE;
     const pace = !sampled ? 'unsampled' : watchful ? 'churning' : 'calm';
-    const due = now - this.#censusAt >= this.#tenants.length * PAUSE_PER_BLOCK[pace];
+    const blocks = this.#tenants.length;
+    const due = (sampled && blocks < SMALL_HEAP) || now - this.#censusAt >= blocks * PAUSE_PER_BLOCK[pace];
     this.#refreshedAt = now;
     this.#evicted = [];
-    if (!due || Buffer.compare(state, this.#state) === 0) return;
-    this.#state = state;
-    this.#censusAt = now;
-    this.#census();
+    if (Buffer.compare(state, this.#state) !== 0) {
+      if (!due) return;
+      this.#state = state;
+      this.#censusAt = now;
+      this.#census();
+    }
+    this.#accountedAt = now;
   }
 
   /** The blob that lies at an address now. */
@@ -85,6 +104,16 @@ export class Tenancy {
     return tenant && (time <= tenant.seenAt || !this.churning) ? tenant : null;
   }
 
+  /** The freed method that is known to have lain at this address then. */
+  former(address: Address, time: Time): Tenant | null {
+    for (let index = this.#former.length - 1; index >= 0 && this.#former[index]!.goneAt >= time; index--) {
+      const { tenant } = this.#former[index]!;
+      if (tenant.start <= address && address < tenant.end && tenant.from <= time && time <= tenant.seenAt)
+        return tenant;
+    }
+    return null;
+  }
+
   /** The method that was freed from this address just now, if its header has not been written over. */
   justFreed(address: Address): Tenant | null {
     const tenant = this.#evicted.find(({ start, end }) => start <= address && address < end);
@@ -101,8 +130,18 @@ export class Tenancy {
       for (const block of this.heap.blocks()) this.#see(block, newcomers);
     } finally {
       this.#knownFrom ??= this.#clock();
-      for (const tenant of newcomers) tenant.from = Math.max(this.#knownFrom, this.#freedAt);
+      for (const tenant of newcomers) tenant.from = this.#answersFrom(tenant);
+      this.#vacated = [];
+      this.#freedByCensus = this.#freedAt;
     }
+  }
+
+  /** After a longer gap between looks, a method that was never seen may have been freed with those that were. */
+  #answersFrom({ start, end }: Span): Time {
+    const now = this.#clock();
+    const hadNoPredecessor =
+      now - this.#accountedAt < SHORTEST_STAY && !this.#vacated.some((place) => place.start < end && start < place.end);
+    return Math.max(this.#knownFrom ?? now, hadNoPredecessor ? this.#freedByCensus : this.#freedAt);
   }
 
   #see({ start, end, blob }: Block, newcomers: Tenant[]): Tenant | null {
@@ -113,13 +152,16 @@ export class Tenancy {
         // A blob of stubs gives back the room that it did not need.
         old.end = Math.min(old.end, end);
         old.seenAt = this.#refreshedAt;
+        const dead = old.key >= 0 && this.#blobs.isDead(old.blob);
+        if (dead && !old.dead) this.#vacate(old);
+        old.dead = dead;
         return old;
       }
       this.#evict(old);
     }
     if (blob === null || key === null) return null;
-    const from = Math.max(this.#knownFrom ?? this.#clock(), this.#freedAt);
-    const tenant = { start, end, blob, key, from, seenAt: this.#refreshedAt };
+    const from = this.#answersFrom({ start, end });
+    const tenant = { start, end, blob, key, from, seenAt: this.#refreshedAt, dead: false };
     this.#tenants.splice(index, 0, tenant);
     newcomers.push(tenant);
     return tenant;
@@ -129,7 +171,14 @@ export class Tenancy {
     this.#tenants.splice(firstEndingAfter(this.#tenants, tenant.start), 1);
     // The compilers' scratch buffers come and go all the time, and never run.
     if (tenant.key < 0) return;
-    this.#freedAt = this.#clock();
     this.#evicted.push(tenant);
+    if (this.#former.push({ tenant, goneAt: this.#clock() }) > FORMER_TENANTS) this.#former.shift();
+    if (tenant.dead) this.#freedAt = this.#clock();
+    else this.#vacate(tenant);
+  }
+
+  #vacate(place: Span): void {
+    this.#freedAt = this.#clock();
+    this.#vacated.push(place);
   }
 }

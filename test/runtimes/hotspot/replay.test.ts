@@ -96,6 +96,15 @@ describe('a method that is freed', () => {
     expect(idAt(5)).toBeNull();
   });
 
+  test('and replaced still answers for the time in which it was seen', () => {
+    const { poll, idAt, replace, compileId } = sampledMethod();
+    poll(10);
+    expect(idAt(5)).toBe(compileId);
+    replace();
+    poll(20);
+    expect([idAt(5), idAt(15), idAt(20)]).toEqual([compileId, null, 12345]);
+  });
+
   test('keeps its last samples while its code is still in place', () => {
     const { poll, idAt, free, compileId } = sampledMethod();
     free();
