@@ -45,6 +45,7 @@ test('a --function that matches nothing costs neither the verdict nor the gate',
 
 test.each([
   [['compare', work, '--base', 'case:none'], 'No benchmark matches case:none.'],
+  [['compare', work, '--base', 'env:A=1', '--filter', 'none'], 'No benchmark matches --filter none on the base side.'],
   [['compare', work, '--base', 'main'], 'is not a variant'],
   [['compare', work, work, work], 'one benchmark or two'],
   [['compare', work, join(repository, 'examples/sum.ts')], 'no case of the same name'],

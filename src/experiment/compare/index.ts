@@ -11,7 +11,7 @@ import type { RunOptions } from '../run-benchmark.ts';
 import { runCase } from '../run-case.ts';
 import type { CheckoutOptions } from './at-ref.ts';
 import { type RunProcess, runRounds } from './rounds.ts';
-import { type Contender, labelOf, prepareSide, type ReadySide } from './sides.ts';
+import { type Contender, cleanUp, labelOf, prepareSide, type ReadySide } from './sides.ts';
 import { parseVariants } from './variants.ts';
 
 export type { Contender };
@@ -47,17 +47,18 @@ export async function compareBenchmarks(
   const cleanups: (() => void)[] = [];
   const prepare = (side: SideName): Promise<ReadySide> => {
     const onStage = (stage: string): void => options.onProgress?.({ side, case: null, stage });
-    return prepareSide(contenders[side].path, variants[side], { ...options, onStage }, cleanups);
+    return prepareSide(side, contenders[side].path, variants[side], { ...options, onStage }, cleanups);
   };
   try {
     const sides = { base: await prepare('base'), new: await prepare('new') };
     const reports = await runCases(sides, options);
     const labels = bothSides((side) => labelOf(contenders[side], contenders));
     const comparison = compareReports(reports.base, reports.new, { labels, marginPercent: options.marginPercent });
-    for (const { notes } of comparison.pairs) notes.push(...sides.base.notes, ...sides.new.notes);
+    const leftBehind = cleanUp(cleanups);
+    for (const { notes } of comparison.pairs) notes.push(...sides.base.notes, ...sides.new.notes, ...leftBehind);
     return { comparison, reports };
   } finally {
-    for (const cleanup of cleanups) cleanup();
+    cleanUp(cleanups);
   }
 }
 

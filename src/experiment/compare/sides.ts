@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Sides } from '../../model/comparison.ts';
+import type { SideName, Sides } from '../../model/comparison.ts';
 import { withoutHome } from '../../model/home.ts';
 import { type BenchmarkCase, type PreparedBenchmark, prepareBenchmark, selectCases } from '../prepare.ts';
 import { type CheckoutOptions, type Source, sourceAtRef } from './at-ref.ts';
@@ -23,6 +23,7 @@ export interface ReadySide {
 
 /** Builds one side. What must be removed afterwards is added to `cleanups` as soon as it exists. */
 export async function prepareSide(
+  side: SideName,
   path: string,
   variant: Variant,
   options: CheckoutOptions & { filter?: string },
@@ -42,11 +43,21 @@ export async function prepareSide(
     env: { ...options.env, ...variant.env },
   });
   cleanups.push(benchmark.close);
-  return {
-    benchmark,
-    cases: selectCases(selectCases(benchmark.cases, options.filter), variant.case, `case:${variant.case}`),
-    notes: source.notes,
-  };
+  const filtered = selectCases(benchmark.cases, options.filter, `--filter ${options.filter} on the ${side} side`);
+  return { benchmark, cases: selectCases(filtered, variant.case, `case:${variant.case}`), notes: source.notes };
+}
+
+/** Runs each cleanup once. A folder that cannot be removed gives a note, so that it does not cost the result. */
+export function cleanUp(cleanups: (() => void)[]): string[] {
+  return cleanups.splice(0).flatMap((cleanup) => {
+    try {
+      cleanup();
+      return [];
+    } catch (error) {
+      const { path, code } = error as NodeJS.ErrnoException;
+      return `Could not remove ${withoutHome(String(path))} (${code}). Delete its temporary folder yourself.`;
+    }
+  });
 }
 
 /** What tells this side from the other. */
