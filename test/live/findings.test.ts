@@ -94,7 +94,8 @@ dotnetTest('C#', async () => {
 
 testWith(['java', 'javac'])('Java', async () => {
   const flags = ['quiet', 'dontinline,Kernels::*'].map((order) => `-XX:CompileCommand=${order}`);
-  const profile = await recorded('java', ...flags, '-cp', builtWith('javac', 'Kernels.java'), 'Kernels');
+  // In a large heap, the kernel's page faults can take nearly all of the time of allocating.
+  const profile = await recorded('java', '-Xmx32m', ...flags, '-cp', builtWith('javac', 'Kernels.java'), 'Kernels');
   const expected = {
     'Kernels.hash': 'scalar-loop',
     'Kernels.vector': 'vector-loop',

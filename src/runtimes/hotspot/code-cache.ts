@@ -53,6 +53,7 @@ export class CodeCache {
   readonly #methods = new WeakMap<Tenant, CodeUnit>();
   readonly #stubs = new WeakMap<Tenant, StubBlob>();
   #poll = 0;
+  #collections = 0;
   /** The last poll that had a sample in generated code. */
   #sampledIn = -IDLE_POLLS;
 
@@ -93,7 +94,9 @@ export class CodeCache {
       this.#heaps.push(new Tenancy(heap, this.#blobs, clock, fromBirth));
     }
     this.#interpreter.refresh();
-    for (const heap of this.#heaps) heap.refresh(this.#sampled);
+    const before = this.#collections;
+    this.#collections = attempt(() => this.#countCollections()) ?? before;
+    for (const heap of this.#heaps) heap.refresh(this.#sampled, this.#collections !== before);
   }
 
   find(address: Address, time: Time): Located | null {
@@ -115,6 +118,12 @@ export class CodeCache {
     }
     const unit = attempt(() => this.#unitAt(heap, tenant, address));
     return located(unit, address, tenant.from);
+  }
+
+  #countCollections(): number {
+    const { memory, structs } = this.#vm;
+    const heap = memory.pointer(structs.place('Universe::_collectedHeap'));
+    return heap && memory.i32(heap + structs.place('CollectedHeap::_total_collections'));
   }
 
   #heapAt(address: Address): Tenancy | undefined {

@@ -16,8 +16,8 @@ export interface Tenant extends Span {
 
 /** A census takes a few microseconds a block, so these pauses keep it to a small part of one core. */
 const PAUSE_PER_BLOCK = { unsampled: 400_000, calm: 80_000, churning: 12_000 };
-/** After a silence this long, a census is overdue. */
-const LONG_SILENCE = 40e6;
+/** After a silence this long, all the methods that were freed may be ones that were never seen. */
+const LONG_SILENCE = { smallOrChurning: 12e6, other: 40e6 };
 /** A heap of so few blocks is cheap to count at every look, and reuses its memory soonest. */
 const SMALL_HEAP = 1000;
 /** To free a method takes two sweeps or a collection. In a forced storm, none went within 7 ms of its birth. */
@@ -48,7 +48,7 @@ export class Tenancy {
   #freedByCensus: Time = Number.NEGATIVE_INFINITY;
   /** When every blob was last known. */
   #accountedAt: Time = Number.NEGATIVE_INFINITY;
-  /** Nothing is known of the heap before this time. */
+  /** Nothing is known of a new blob's place before this time. */
   #knownFrom: Time | null;
   #state: Uint8Array = new Uint8Array(0);
   #censusAt: Time = Number.NEGATIVE_INFINITY;
@@ -67,11 +67,12 @@ export class Tenancy {
     return this.#refreshedAt - this.#freedAt < CHURN;
   }
 
-  /** `sampled` says that the VM's code has had samples of late. */
-  refresh(sampled: boolean): void {
+  /** `sampled` says that the VM's code has had samples of late, and `collected` that it may have unloaded classes. */
+  refresh(sampled: boolean, collected: boolean): void {
     const now = this.#clock();
     const state = this.heap.state();
-    const watchful = this.churning || now - this.#refreshedAt >= LONG_SILENCE;
+    if (collected || this.churning) this.#doubtAfterSilence(now);
+    const watchful = this.churning || this.#wasSilent(now);
     const pace = !sampled ? 'unsampled' : watchful ? 'churning' : 'calm';
     const blocks = this.#tenants.length;
     const due = (sampled && blocks < SMALL_HEAP) || now - this.#censusAt >= blocks * PAUSE_PER_BLOCK[pace];
@@ -124,6 +125,15 @@ export class Tenancy {
     return this.heap.blockAt(start).blob === blob && this.#blobs.key(blob) === key;
   }
 
+  #wasSilent(now: Time): boolean {
+    const quick = this.churning || this.#tenants.length < SMALL_HEAP;
+    return now - this.#refreshedAt >= LONG_SILENCE[quick ? 'smallOrChurning' : 'other'];
+  }
+
+  #doubtAfterSilence(now: Time): void {
+    if (this.#wasSilent(now)) this.#knownFrom = now;
+  }
+
   #census(): void {
     const newcomers: Tenant[] = [];
     try {
@@ -139,6 +149,8 @@ export class Tenancy {
   /** After a longer gap between looks, a method that was never seen may have been freed with those that were. */
   #answersFrom({ start, end }: Span): Time {
     const now = this.#clock();
+    // The reader may also be held up in the middle of a look.
+    if (this.churning) this.#doubtAfterSilence(now);
     const hadNoPredecessor =
       now - this.#accountedAt < SHORTEST_STAY && !this.#vacated.some((place) => place.start < end && start < place.end);
     return Math.max(this.#knownFrom ?? now, hadNoPredecessor ? this.#freedByCensus : this.#freedAt);

@@ -8,6 +8,7 @@ const [FIRST, SECOND] = [0x1000, 0x2000];
 function watchedHeap() {
   let time = 0;
   let ids = [0, 0];
+  let collected = false;
   const idAt = (start) => ids[start === FIRST ? 0 : 1];
   const blockAt = (start) => ({ start, end: start + 0x1000, blob: idAt(start) === 0 ? null : start });
   const heap = {
@@ -21,7 +22,11 @@ function watchedHeap() {
   return {
     look(milliseconds, ...held) {
       [time, ids] = [milliseconds * MILLISECOND, held];
-      tenancy.refresh(true);
+      tenancy.refresh(true, collected);
+      collected = false;
+    },
+    collect() {
+      collected = true;
     },
     answersFrom: (address) => tenancy.current(address).from / MILLISECOND,
   };
@@ -51,10 +56,27 @@ test('a method that is freed elsewhere casts no doubt on a new one, but does on 
   expect(answersFrom(FIRST)).toBe(102);
 });
 
+test('after a silence in a heap that frees code, a new method may have replaced one that was never seen', () => {
+  const { look, answersFrom } = watchedHeap();
+  look(100, 1, 0);
+  look(102, 0, 0);
+  look(130, 3, 0);
+  expect(answersFrom(FIRST)).toBe(130);
+});
+
+test('in a heap that has freed nothing, a silence casts doubt only if it held a collection', () => {
+  const { look, collect, answersFrom } = watchedHeap();
+  look(100, 0, 0);
+  look(130, 1, 0);
+  collect();
+  look(160, 1, 3);
+  expect([answersFrom(FIRST), answersFrom(SECOND)]).toEqual([Number.NEGATIVE_INFINITY, 160]);
+});
+
 test.each([1, -1])('after a long gap any freed method casts doubt, since others may have come and gone (%d)', (id) => {
   const { look, answersFrom } = watchedHeap();
   look(98, 1, 0);
   look(100, id, 0);
-  look(120, 0, 2);
-  expect(answersFrom(SECOND)).toBe(120);
+  look(110, 0, 2);
+  expect(answersFrom(SECOND)).toBe(110);
 });
