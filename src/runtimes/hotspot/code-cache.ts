@@ -95,7 +95,7 @@ export class CodeCache {
     }
     this.#interpreter.refresh();
     const before = this.#collections;
-    this.#collections = attempt(() => this.#countCollections()) ?? before;
+    this.#collections = attempt(() => this.#countFullCollections()) ?? before;
     for (const heap of this.#heaps) heap.refresh(this.#sampled, this.#collections !== before);
   }
 
@@ -120,10 +120,11 @@ export class CodeCache {
     return located(unit, address, tenant.from);
   }
 
-  #countCollections(): number {
+  /** Young collections free no code. The tables leave this count out; it follows the count of all collections. */
+  #countFullCollections(): number {
     const { memory, structs } = this.#vm;
     const heap = memory.pointer(structs.place('Universe::_collectedHeap'));
-    return heap && memory.i32(heap + structs.place('CollectedHeap::_total_collections'));
+    return heap && memory.i32(heap + structs.place('CollectedHeap::_total_collections') + 4);
   }
 
   #heapAt(address: Address): Tenancy | undefined {
