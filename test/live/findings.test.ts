@@ -94,8 +94,10 @@ dotnetTest('C#', async () => {
 
 testWith(['java', 'javac'])('Java', async () => {
   const flags = ['quiet', 'dontinline,Kernels::*'].map((order) => `-XX:CompileCommand=${order}`);
-  // In a large heap, the kernel's page faults can take nearly all of the time of allocating.
-  const profile = await recorded('java', '-Xmx32m', ...flags, '-cp', builtWith('javac', 'Kernels.java'), 'Kernels');
+  // In a large heap, the kernel's page faults can take nearly all of the time of allocating. In a small one, G1's
+  // write barrier runs a locked instruction.
+  const heap = ['-Xmx32m', '-XX:+UseSerialGC'];
+  const profile = await recorded('java', ...heap, ...flags, '-cp', builtWith('javac', 'Kernels.java'), 'Kernels');
   const expected = {
     'Kernels.hash': 'scalar-loop',
     'Kernels.vector': 'vector-loop',
